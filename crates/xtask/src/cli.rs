@@ -1,0 +1,72 @@
+//! The command line. The comments on these items are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, Parser};
+
+use crate::host::Host;
+
+/// Sets up, builds, tests and checks Lumex. See docs/building.md.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+pub enum Task {
+    /// Build the MEX files into matlab/
+    Build {
+        /// The program that will load the MEX files; it need not be installed
+        #[arg(long, value_enum, default_value_t)]
+        host: Host,
+        /// Also build bench/lumex-bench, without running it
+        #[arg(long)]
+        bench: bool,
+        #[command(flatten)]
+        kernels: Kernels,
+    },
+    /// Build, then run the Rust tests and the .m suite
+    Test {
+        /// Run only the .m tests that match, and no Rust tests
+        pattern: Option<String>,
+        /// Leave out the Rust tests
+        #[arg(long)]
+        suite_only: bool,
+        #[command(flatten)]
+        session: Session,
+    },
+    /// Build, run each domain on simulated data, and write pictures to target/demo
+    Demo(Session),
+    /// Build and run the benchmarks
+    Bench {
+        /// Run only the benchmarks that match
+        pattern: Option<String>,
+        #[command(flatten)]
+        session: Session,
+    },
+    /// Check the format and the language of every source file
+    Lint(Kernels),
+}
+
+#[derive(Args)]
+pub struct Kernels {
+    /// Build without GPU support, and without nvcc
+    #[arg(long, env = "LUMEX_CPU_ONLY", value_parser = FalseyValueParser::new())]
+    pub cpu_only: bool,
+    /// Compile only for these GPUs, such as sm_90 or sm_80,sm_90 [default: all current ones]
+    #[arg(long, env = "LUMEX_CUDA_ARCH", value_name = "LIST")]
+    pub arch: Option<String>,
+}
+
+/// The options of a task that builds the toolbox and then runs it.
+#[derive(Args)]
+pub struct Session {
+    /// The program to run in; MATLAB must be on the PATH
+    #[arg(long, value_enum, default_value_t)]
+    pub host: Host,
+    /// Use this Octave instead of the one on the PATH
+    #[arg(long, value_name = "PROGRAM")]
+    pub octave: Option<PathBuf>,
+    /// Kill Octave or MATLAB after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 1800)]
+    pub timeout: u64,
+    #[command(flatten)]
+    pub kernels: Kernels,
+}

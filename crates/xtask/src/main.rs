@@ -1,0 +1,111 @@
+//! `cargo xtask`: sets up, builds, tests and checks Lumex.
+
+mod cli;
+mod host;
+mod interpreter;
+mod linkage;
+mod lint;
+mod process;
+mod setup;
+mod toolbox;
+mod workspace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs, path};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use cli::{Session, Task};
+use interpreter::{Interpreter, quote};
+use workspace::Workspace;
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::load()?;
+    match task {
+        Task::Build {
+            host,
+            bench,
+            kernels,
+        } => {
+            setup::nvcc(&workspace, &kernels)?;
+            toolbox::build(&workspace, host, &kernels)?;
+            if bench {
+                toolbox::build_bench(&workspace, &kernels)?;
+            }
+            let folder = quote(workspace.root.join("matlab").display());
+            eprintln!("The toolbox is ready. In {host}: addpath({folder})");
+            Ok(())
+        }
+        Task::Test {
+            pattern,
+            suite_only,
+            session,
+        } => test(&workspace, &session, pattern, suite_only),
+        Task::Demo(session) => demo(&workspace, &session),
+        Task::Bench { pattern, session } => {
+            let interpreter = prepare(&workspace, &session)?;
+            toolbox::build_bench(&workspace, &session.kernels)?;
+            interpreter.call(&workspace.root.join("bench"), "runBenchmarks", pattern)
+        }
+        Task::Lint(kernels) => lint::run(&workspace, &kernels),
+    }
+}
+
+/// Sets up and builds. The interpreter comes first, so that its absence shows before a long build.
+fn prepare(workspace: &Workspace, session: &Session) -> Result<Interpreter> {
+    let interpreter = Interpreter::for_session(session)?;
+    setup::nvcc(workspace, &session.kernels)?;
+    toolbox::build(workspace, session.host, &session.kernels)?;
+    Ok(interpreter)
+}
+
+fn test(
+    workspace: &Workspace,
+    session: &Session,
+    pattern: Option<String>,
+    suite_only: bool,
+) -> Result<()> {
+    let data = data_folder()?.map(|folder| ("LUMEX_DATA", folder.into_os_string()));
+    let mut interpreter = prepare(workspace, session)?;
+    if pattern.is_none() && !suite_only {
+        process::announce("Running the Rust tests");
+        let mut cargo = workspace.cargo("test", &session.kernels);
+        process::run(cargo.arg("--workspace").envs(data.clone()))?;
+    }
+    interpreter.variables.extend(data);
+    interpreter.call(&workspace.root.join("tests"), "runTests", pattern)
+}
+
+/// `LUMEX_DATA` as an absolute path, since tests run in other folders than the user's.
+fn data_folder() -> Result<Option<PathBuf>> {
+    let Some(folder) = env::var_os("LUMEX_DATA").filter(|folder| !folder.is_empty()) else {
+        return Ok(None);
+    };
+    let folder = path::absolute(folder)?;
+    ensure!(
+        folder.is_dir(),
+        "LUMEX_DATA names {}, which is not a folder; unset it to skip the tests on real files",
+        folder.display()
+    );
+    Ok(Some(folder))
+}
+
+fn demo(workspace: &Workspace, session: &Session) -> Result<()> {
+    let interpreter = prepare(workspace, session)?;
+    let folder = workspace.root.join("target").join("demo");
+    fs::create_dir_all(&folder)?;
+    let folder = folder.display().to_string();
+    interpreter.call(&workspace.root.join("matlab"), "lumex.demo", Some(folder))
+}
