@@ -38,8 +38,9 @@ if ~isempty(pixels)
     image('Parent', parent, 'CData', pixels, 'XData', [1 width], 'YData', [1 height]);
 end
 outline = line('Parent', parent, 'XData', x, 'YData', y, style{:});
-set(parent, 'YDir', 'reverse', 'DataAspectRatio', [1 1 1], 'Layer', 'top', 'Box', 'on', ...
-    'TickDir', 'out', 'XLim', 0.5 + [0, max(width, 1)], 'YLim', 0.5 + [0, max(height, 1)]);
+% Octave's gnuplot toolkit scales even true colour by CLim, and would draw the image white.
+set(parent, 'YDir', 'reverse', 'DataAspectRatio', [1 1 1], 'CLim', [0 255], 'Box', 'on', ...
+    'XLim', 0.5 + [0, max(width, 1)], 'YLim', 0.5 + [0, max(height, 1)], 'Layer', 'top');
 varargout = repmat({outline}, 1, min(nargout, 1));
 end
 
@@ -58,7 +59,10 @@ if ~isRealArray(frames)
     refuse('badClass', 'frames', frames, 'a real, full, numeric matrix');
 end
 if isempty(frames)
-    frames = zeros(3, 0);
+    % Octave's gnuplot toolkit can hang on a line that has no points at all.
+    x = NaN;
+    y = NaN;
+    return
 elseif ~ismatrix(frames) || size(frames, 1) ~= 3
     refuse('badSize', 'frames', frames, '3 x N, with columns [x; y; sigma]');
 end

@@ -16,8 +16,7 @@ if nargin < 6
 end
 command = regexprep(name, '.*\.', '');
 try
-    [names, values] = lumex.internal.nameArguments(args, positional, options, required);
-    pairs = [names; lumex.internal.plainValues(values)];
+    pairs = lumex.internal.nameArguments(args, positional, options, required);
     lumex.internal.session('enter', domain);
     [run, varargout{1:nargout}] = feval(['lumex.internal.' domain 'Mex'], command, pairs{:});
 catch cause

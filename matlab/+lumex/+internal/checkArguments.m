@@ -8,13 +8,9 @@ if nargin < 6
     required = numel(positional);
 end
 try
-    [names, values] = lumex.internal.nameArguments(args, positional, options, required);
-    values = lumex.internal.plainValues(values);
+    pairs = lumex.internal.nameArguments(args, positional, options, required);
 catch cause
     error(lumex.internal.publicError(cause, domain, name, regexprep(name, '.*\.', '')));
 end
-given = struct();
-for k = 1:numel(names)
-    given.(names{k}) = values{k};
-end
+given = cell2struct(pairs(2, :), pairs(1, :), 2);
 end

@@ -1,39 +1,55 @@
-function [names, values] = nameArguments(args, positional, options, required)
-%NAMEARGUMENTS Pair each argument of a public function with its canonical name.
-%   [NAMES, VALUES] = lumex.internal.nameArguments(ARGS, POSITIONAL, OPTIONS, REQUIRED)
-%   returns two row cell arrays: the positional arguments that were given, then the options
-%   that were given. Option names match in any letter case, and the last of a repeated option
-%   wins. Errors are 'lumex:<reason>', for lumex.internal.publicError to complete.
+function pairs = nameArguments(args, positional, options, required)
+%NAMEARGUMENTS Turn the arguments of a public function into canonical name-value pairs.
+%   PAIRS = lumex.internal.nameArguments(ARGS, POSITIONAL, OPTIONS, REQUIRED) returns a 2 x N
+%   cell array of names over values: the positional arguments that were given, then the
+%   options that were given. Option names match in any letter case, and the last of a repeated
+%   option wins. Strings become char and gpuArrays are gathered; an ordinary array is never
+%   copied. Errors are 'lumex:<reason>', for lumex.internal.publicError to complete.
+%
+%   Every call passes through here, and in Octave each function call costs microseconds: hence
+%   cellfun in place of loops, and diagnosis only once something is known to be wrong.
 
 count = numel(args);
 leading = numel(positional);
 if count < required
     missing(positional, count + 1, required);
-end
-if count <= leading
-    names = reshape(positional(1:count), 1, count);
-    values = reshape(args, 1, count);
+elseif count == 0
+    pairs = cell(2, 0);
     return
 end
-if isempty(options)
+
+for k = find(cellfun('isclass', args, 'string') | cellfun('isclass', args, 'gpuArray'))
+    if isstring(args{k})
+        args{k} = char(args{k});
+    else
+        args{k} = gather(args{k});
+    end
+end
+% Octave keeps ranges, diagonal and permutation matrices in a form that a MEX file cannot read.
+dense = cellfun(@isnumeric, args) & ~cellfun(@issparse, args);
+args(dense) = cellfun(@full, args(dense), 'UniformOutput', false);
+
+if count <= leading
+    pairs = [positional(1:count); args];
+    return
+elseif isempty(options)
     error('lumex:tooManyArguments', 'takes %s, but got %d.', atMost(positional), count);
 end
 
 % The position in ARGS of each option's value, or 0.
-source = zeros(1, numel(options));
+source = zeros(size(options));
 for k = leading + 1:2:count
-    match = false;
-    if isName(args{k})
-        match = strcmpi(args{k}, options);
+    if k == count || ~ischar(args{k}) || ~isrow(args{k})
+        refuseOption(args, k, positional, options);
     end
-    if k == count || ~any(match)
+    match = strcmpi(args{k}, options);
+    if ~any(match)
         refuseOption(args, k, positional, options);
     end
     source(match) = k + 1;
 end
 given = source > 0;
-names = [positional, options(given)];
-values = args([1:leading, source(given)]);
+pairs = [positional, options(given); args([1:leading, source(given)])];
 end
 
 function missing(positional, first, required)
@@ -62,11 +78,11 @@ if ~isName(args{k})
           k, lumex.internal.describe(args{k}), known);
 elseif k == numel(args)
     error('lumex:badOptions', '''%s'' has no value; options are name-value pairs: %s.', ...
-          char(args{k}), known);
+          args{k}, known);
 end
-error('lumex:unknownOption', 'unknown option ''%s''; the options are %s.', char(args{k}), known);
+error('lumex:unknownOption', 'unknown option ''%s''; the options are %s.', args{k}, known);
 end
 
 function yes = isName(value)
-yes = (ischar(value) && isrow(value)) || (isstring(value) && isscalar(value));
+yes = ischar(value) && isrow(value);
 end

@@ -10,10 +10,9 @@ function result = session(action, name, run, seconds)
 %   lumex.internal.session('lastRun') returns that note.
 %   lumex.internal.session('release') releases every domain that has been entered.
 
-persistent ready current entered warned lastRun
-if isempty(ready)
+persistent current entered warned lastRun
+if isempty(lastRun)
     mlock();
-    ready = true;
     current = '';
     entered = {};
     warned = {};
@@ -22,10 +21,14 @@ end
 
 switch action
     case 'enter'
-        if strcmp(name, current) || ~lumex.internal.isBuilt(name)
+        if strcmp(name, current)
             return
+        elseif ~any(strcmp(name, entered))
+            if ~lumex.internal.isBuilt(name)
+                return
+            end
+            entered{end + 1} = name;
         end
-        entered = union(entered, {name});
         % The core only answers questions, which must not cost a domain its warm pool.
         if ~strcmp(name, 'core')
             previous = current;

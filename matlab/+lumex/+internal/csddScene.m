@@ -1,0 +1,34 @@
+function [I, planted, kinds] = csddScene()
+%CSDDSCENE A simulated RGB image with four rows of discs on a speckled ground.
+%   [I, PLANTED, KINDS] = lumex.internal.csddScene() returns the uint8 image, the frames
+%   [x; y; sigma] of its discs, and how each row of discs differs from the ground. The last
+%   two rows have the ground's mean colour.
+
+height = 400;
+width = 400;
+ground = [92 128 150];
+kinds = {'brighter', 'other colour', 'smoother', 'rougher'};
+colours = [ground + 55; 172 112 86; ground; ground];
+groundSpeckle = 36;
+speckles = [groundSpeckle, groundSpeckle, 0, 88];
+columns = [34 94 188 316];
+radii = [10 15 22 32];
+
+[x, y] = meshgrid(1:width, 1:height);
+kind = zeros(height, width);
+planted = zeros(3, 0);
+for k = 1:numel(kinds)
+    row = (k - 0.5) * height / numel(kinds);
+    for d = 1:numel(radii)
+        kind((x - columns(d)).^2 + (y - row).^2 <= radii(d)^2) = k;
+        planted(:, end + 1) = [columns(d); row; radii(d) / sqrt(2)]; %#ok<AGROW>
+    end
+end
+
+% Removing the noise's local mean leaves a grain with no blobs of its own.
+noise = lumex.internal.seededNoise(1, [height, width]);
+grain = sign(noise - lumex.csdd.gaussian(noise, 0.8, 'Device', 'cpu'));
+colours = [ground; colours];
+speckles = [groundSpeckle, speckles];
+I = uint8(reshape(colours(kind + 1, :), height, width, 3) + speckles(kind + 1) .* grain);
+end
