@@ -48,7 +48,7 @@ function results = runFolder(root, folder, pattern, gpuCount)
         label = strrep(location(numel(root) + 2:end), filesep, '/');
         cases = casesOf(file, label, gpuCount);
         for c = 1:size(cases, 1)
-            if ~isempty(regexp(cases{c, 1}, pattern, 'once'))
+            if ~isempty(regexp(cases{c, 1}, pattern, 'once', 'emptymatch'))
                 results(end + 1) = runCase(cases{c, :}); %#ok<AGROW>
             end
         end

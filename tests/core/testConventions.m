@@ -1,0 +1,149 @@
+function tests = testConventions()
+%TESTCONVENTIONS What every computing function does alike with its arguments.
+    tests = localfunctions;
+end
+
+function result = withOptions(call, varargin)
+    result = call.fn(call.inputs{:}, varargin{:});
+end
+
+function result = withData(call, data, varargin)
+    result = call.fn(data, call.inputs{2:end}, varargin{:});
+end
+
+function testOptionsIgnoreLetterCase(device)
+    for call = computingCalls()
+        assertEqual(withOptions(call, 'dEVICE', upperIfText(device), 'PROGRESS', false), ...
+            withOptions(call, 'Device', device), call.name);
+    end
+    X = rand(7, 9);
+    assertEqual( ...
+        lumex.csdd.gaussian(X, 2, 'padding', 'ZERO', 'precision', 'Single', 'device', device), ...
+        lumex.csdd.gaussian(X, 2, 'Padding', 'zero', 'Precision', 'single', 'Device', device));
+end
+
+function value = upperIfText(value)
+    if ischar(value)
+        value = upper(value);
+    end
+end
+
+function testStringsAreText()
+    if exist('OCTAVE_VERSION', 'builtin')
+        skip('Octave has no string class');
+    end
+    for call = computingCalls()
+        assertEqual(withOptions(call, feval('string', 'Device'), feval('string', 'cpu')), ...
+            withOptions(call, 'Device', 'cpu'), call.name);
+    end
+end
+
+function testAnUnknownOptionListsTheKnownOnes()
+    for call = computingCalls()
+        assertError(@() withOptions(call, 'Colour', 1), [call.prefix 'unknownOption'], ...
+            call.name, 'Colour', 'Device', 'Progress');
+    end
+end
+
+function testMalformedCalls()
+    for call = computingCalls()
+        assertError(@() call.fn(), [call.prefix 'missingArgument']);
+        assertError(@() withOptions(call, 'Device'), [call.prefix 'badOptions'], 'Device');
+        assertError(@() withOptions(call, 1, 2), [call.prefix 'badOptions']);
+        assertError(@() withOptions(call, 'Progress', 'no'), [call.prefix 'badClass'], 'Progress');
+        assertError(@() withOptions(call, 'Progress', [true false]), [call.prefix 'badSize']);
+    end
+end
+
+function testDataOfTheWrongKind()
+    wrong = {'text', {1}, struct('a', 1), @sin, [1i 0; 0 1], single(1i), sparse([1 0; 0 1]), ...
+             sparse(true(2))};
+    for call = computingCalls()
+        for k = 1:numel(wrong)
+            assertError(@() withData(call, wrong{k}), [call.prefix 'badClass']);
+        end
+    end
+end
+
+function testMessagesOpenWithThePublicName()
+    for call = computingCalls()
+        failure = assertError(@() withData(call, 'text'), [call.prefix 'badClass'], 'char');
+        assertEqual(strtok(failure.message, ':'), func2str(call.fn));
+        assert(isempty(strfind(failure.message, 'Mex')), '%s', failure.message);
+    end
+end
+
+function testUsersTextStaysText()
+    for call = computingCalls()
+        for text = {'100%d %s', 'a\nb\', '%n%'}
+            assertError(@() withOptions(call, text{1}, 1), [call.prefix 'unknownOption'], text{1});
+            assertError(@() withOptions(call, 'Device', text{1}), ...
+                [call.prefix 'badValue'], text{1});
+            setenv('LUMEX_DEVICE', text{1});
+            assertError(@() withOptions(call), [call.prefix 'badEnvironment'], text{1});
+            setenv('LUMEX_DEVICE', '');
+        end
+    end
+end
+
+function testInputsAreNeverModified(device)
+    calls = computingCalls();
+    for call = calls
+        withOptions(call, 'Device', device);
+    end
+    X = single(patternImage(40, 33));
+    X(5) = NaN;
+    lumex.csdd.gaussian(X, [2 0.5], 'OmitNaN', true, 'Device', device);
+    % A copy would share its storage with the original, so the inputs are made afresh.
+    fresh = computingCalls();
+    assertEqual({calls.inputs}, {fresh.inputs});
+    expected = single(patternImage(40, 33));
+    expected(5) = NaN;
+    assertEqual(X, expected);
+end
+
+function testMatricesWithoutFullStorage(device)
+% Octave keeps diagonal matrices, permutation matrices and ranges in a compact form.
+    warning('off', 'lumex:csdd:dericheCSDEMD:unitRange');
+    identity = eye(9);
+    compact = {identity, eye(7, 9, 'single'), identity([2:9 1], :), 0:0.125:1};
+    for call = computingCalls()
+        for k = 1:numel(compact)
+            plain = zeros(size(compact{k}), class(compact{k}));
+            plain(:) = compact{k}(:);
+            assertEqual(withData(call, compact{k}, 'Device', device), ...
+                withData(call, plain, 'Device', device), call.name);
+        end
+    end
+    X = rand(5, 6, 7);
+    assertEqual(lumex.csdd.gaussian(X, 1:3, 'Order', 0:2, 'Device', device), ...
+        lumex.csdd.gaussian(X, [1 2 3], 'Order', [0 1 2], 'Device', device));
+end
+
+function testParametersMayHaveAnyNumericClass(device)
+    X = rand(7, 9);
+    assertEqual(lumex.csdd.gaussian(X, single([2; 3]), 'Order', int8([0 1]), 'Poles', uint8(6), ...
+                                    'OmitNaN', 0, 'Device', device), ...
+                lumex.csdd.gaussian(X, [2 3], 'Order', [0 1], 'Poles', 6, 'Device', device));
+end
+
+function testACallWithoutOutputsSetsAns(device)
+    for call = computingCalls()
+        expected = withOptions(call, 'Device', device);
+        call.fn(call.inputs{:}, 'Device', device);
+        assertEqual(ans, expected, call.name); %#ok<NOANS>
+    end
+end
+
+function testACallWithoutProgressPrintsNothing(device) %#ok<INUSD>
+    for call = computingCalls()
+        printed = evalc('withOptions(call, ''Device'', device, ''Progress'', false);');
+        assert(isempty(printed), '%s printed: %s', call.name, printed);
+    end
+end
+
+function testAResultTooLargeForMemoryIsAnError()
+    % 200 TB exceed the address space, so that no system can promise them.
+    assertError(@() lumex.csdd.score(false(5000), 2 * ones(1, 2e6), 'Device', 'cpu'), ...
+        'lumex:csdd:score:outOfMemory');
+end

@@ -1,0 +1,43 @@
+function tests = testDemo()
+%TESTDEMO lumex.demo and the example scripts.
+    tests = localfunctions;
+end
+
+function testDemoWritesItsPicture()
+    figures = requireGraphics(); %#ok<NASGU>
+    requireImageFiles();
+    parent = tempname();
+    cleanup = onCleanup(@() removeFolder(parent));
+    folder = fullfile(parent, 'it''s 100%d');
+    current = gcf();
+    state = rng();
+    printed = evalc('lumex.demo(folder)');
+    assertEqual(rng(), state, 'random state');
+    assert(isequal(findall(0, 'Type', 'figure'), current));
+    assertMentions(printed, 'CSDD', fullfile(folder, 'csdd.png'));
+    assert(~isempty(regexp(printed, ' (\d+) of \1 discs', 'once')), '%s', printed);
+    picture = imread(fullfile(folder, 'csdd.png'));
+    assert(numel(unique(picture)) > 50, 'The picture is nearly blank.');
+end
+
+function testDemoRefusesAFolderThatIsNoText()
+    assertError(@() lumex.demo(3), 'lumex:core:demo:badClass', 'folder');
+end
+
+function testExampleScriptsEndInAFigure()
+    cleanup = requireGraphics(); %#ok<NASGU>
+    requireImageFiles();
+    folder = fullfile(toolboxFolder(), 'examples');
+    scripts = dir(fullfile(folder, '*.m'));
+    assert(~isempty(scripts));
+    for script = scripts'
+        figure();
+        runScript(fullfile(folder, script.name));
+        assert(~isempty(findobj(gcf(), 'Type', 'axes')), '%s drew nothing.', script.name);
+    end
+end
+
+function runScript(scriptFile) %#ok<INUSD>
+% A workspace of its own keeps the script's variables from the caller's.
+    evalc('run(scriptFile)');
+end

@@ -1,0 +1,60 @@
+function tests = testLifetime()
+%TESTLIFETIME Starting, releasing, clearing and leaving.
+    tests = localfunctions;
+end
+
+function line = addToolbox(folder)
+    line = sprintf('addpath(''%s'');', strrep(folder, '''', ''''''));
+end
+
+function testAFreshHostAddsTheToolboxSilently()
+    output = runInNewHost(addToolbox(toolboxFolder()), ...
+        'last = lumex.lastRun();', ...
+        'fprintf(''[%s] [%s] %g'', last.name, last.device, last.seconds);');
+    assertEqual(strtrim(output), '[] [] NaN');
+end
+
+function testClearingAndLeavingAreSafe(device)
+    setenv('LUMEX_DEVICE', num2str(device));
+    work = 'Y = lumex.csdd.gaussian(ones(300), 2); fprintf(''%.6f '', Y(end)); lumex.devices();';
+    output = runInNewHost(addToolbox(toolboxFolder()), work, ...
+        'clear all', work, 'clear mex', 'clear functions', work, ...
+        'lumex.release();', 'clear all', 'clear mex', work, ...
+        'clear all', 'last = lumex.lastRun(); fprintf(''%s'', last.name);');
+    assertEqual(strtrim(output), [repmat('1.000000 ', 1, 4) 'lumex.csdd.gaussian']);
+end
+
+function testCallsWorkAfterARelease(device)
+    for call = computingCalls()
+        expected.(call.name) = call.fn(call.inputs{:}, 'Device', device);
+    end
+    lumex.release();
+    lumex.release();
+    for call = computingCalls()
+        assertEqual(call.fn(call.inputs{:}, 'Device', device), expected.(call.name), call.name);
+    end
+    assertError(@() lumex.release(1), 'lumex:core:release:tooManyArguments');
+end
+
+function testReleaseReturnsGpuMemory()
+    for gpu = requireGpus()
+        setenv('LUMEX_GPU_MEMORY', '');
+        X = ones(4096, 'single');
+        lumex.csdd.gaussian(X, 2, 'Device', gpu);
+        before = lumex.devices();
+        lumex.release();
+        after = lumex.devices();
+        freed = after(gpu).freeMemory - before(gpu).freeMemory;
+        assert(freed >= 4 * numel(X), 'Only %d bytes came back.', freed);
+    end
+end
+
+function testAToolboxThatIsNotBuiltSaysHowToBuildIt()
+    folder = tempname();
+    copyfile(toolboxFolder(), folder);
+    cleanup = onCleanup(@() removeFolder(folder));
+    delete(fullfile(folder, '+lumex', '+internal', ['*.' mexext]));
+    output = runInNewHost(addToolbox(folder), 'lumex.about();', ...
+        'try, lumex.csdd.gaussian(1, 1); catch failure, disp(failure.identifier); end');
+    assertMentions(output, 'cargo xtask build', 'lumex:csdd:gaussian:notBuilt');
+end

@@ -1,0 +1,8 @@
+function removeFolder(folder)
+%REMOVEFOLDER Delete a temporary folder and its contents, without Octave's question.
+
+    if exist('OCTAVE_VERSION', 'builtin')
+        feval('confirm_recursive_rmdir', false, 'local');
+    end
+    [~] = rmdir(folder, 's');
+end
