@@ -1,0 +1,20 @@
+//! What every Lumex crate shares, free of both the host and CUDA.
+
+mod array;
+mod class;
+mod denormals;
+mod device;
+pub mod environment;
+mod error;
+pub mod memory;
+mod monitor;
+mod real;
+pub mod threads;
+
+pub use array::{Array, Elements, ElementsMut, describe_shape};
+pub use class::{Class, Element};
+pub use denormals::FlushToZero;
+pub use device::Device;
+pub use error::{Error, Result};
+pub use monitor::{Monitor, Placement, Warning};
+pub use real::{Precision, Real, simd_name};

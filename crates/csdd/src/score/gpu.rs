@@ -1,0 +1,251 @@
+//! The GPU back end: one warp filters a 32 × 32 tile of one plane in registers and shared memory.
+//!
+//! It needs the states in which the four sweeps enter the tile. Those of the column sweeps come
+//! straight from the bins. The row sweeps act on planes that the column sweeps have filtered; but
+//! the two commute, so their states are those of the unfiltered planes, filtered along the columns
+//! afterwards. That is a quarter as much data as the planes themselves.
+
+use std::ops::Range;
+
+use lumex_base::{Error, Monitor, Real, Result};
+use lumex_gpu::{Buffer, Gpu, Kernel, Launch, Ptr, Span};
+use lumex_kernels::csdd::SCORE;
+
+use super::Scale;
+use crate::bins::{BinnedImage, Level, THRESHOLDS};
+use crate::design::Order;
+use crate::lines::{self, Lines, Padding, gpu::CHUNK as TILE};
+
+/// Values of state that the two sweeps along one line have at one tile.
+const EDGE: usize = 8;
+/// Thresholds are taken in batches whose states stay within this.
+const STATE_BYTES: usize = 768 << 20;
+/// The warps of a block share a tile's thresholds; their buffers fill this much shared memory.
+const TILE_BLOCK_BYTES: usize = 32 << 10;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Layout {
+    bins: Ptr<u8>,
+    columns: Ptr<u8>,
+    rows: Ptr<u8>,
+    height: usize,
+    width: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Batch<T> {
+    columns: Ptr<u8>,
+    rows: Ptr<u8>,
+    column_edges: Ptr<T>,
+    row_edges: Ptr<T>,
+    corners: Ptr<T>,
+    scores: Ptr<T>,
+    height: usize,
+    width: usize,
+    scale: Scale<T>,
+    level_count: u32,
+    adds_to_scores: u32,
+    levels: [Level; THRESHOLDS],
+}
+
+/// Columns that are scored together, of which those nearest a cut only serve as context.
+#[derive(Debug, Clone)]
+pub struct Strip {
+    pub columns: Range<usize>,
+    pub trusted: Range<usize>,
+    batch: usize,
+}
+
+/// Cuts an image that is not empty into as few strips as fit, when each needs `planes` planes of
+/// scores.
+pub fn strips<T: Real>(
+    gpu: &Gpu,
+    image: &BinnedImage,
+    sigmas: &[f64],
+    planes: usize,
+) -> Result<Vec<Strip>> {
+    let (height, width) = (image.height.next_multiple_of(TILE), image.width);
+    let available = gpu.available_memory()?;
+    let base_bytes = height * (2 * image.channels.len() + 1 + planes * size_of::<T>());
+    let level_bytes = height / TILE * (2 * EDGE + EDGE * EDGE / TILE) * size_of::<T>();
+    let batch = |columns: usize| {
+        let columns = columns.next_multiple_of(TILE);
+        let room = available.saturating_sub(columns * base_bytes);
+        let wanted = (STATE_BYTES / (columns * level_bytes)).clamp(1, THRESHOLDS);
+        let batch = wanted.min(room / (columns * level_bytes));
+        if batch > 4 { batch / 4 * 4 } else { batch }
+    };
+    let strip = |columns: Range<usize>, trusted| Strip {
+        batch: batch(columns.len()),
+        columns,
+        trusted,
+    };
+    if batch(width) > 0 {
+        return Ok(vec![strip(0..width, 0..width)]);
+    }
+
+    // Beyond this many sigmas the kernel's tail is lost in the rounding of `T`.
+    let reach = if size_of::<T>() == 4 { 14.0 } else { 24.0 };
+    let context = (reach * sigmas.iter().copied().fold(0.0, f64::max)) as usize + 3;
+    let column_bytes = base_bytes + level_bytes;
+    let step = (available / column_bytes / TILE * TILE).saturating_sub(2 * context);
+    if step < TILE {
+        let narrowest = width.min(2 * context + TILE).next_multiple_of(TILE);
+        let needed = narrowest * column_bytes;
+        return Err(Error::GpuMemory { needed, available });
+    }
+    let cut = |start: usize| {
+        let columns = start.saturating_sub(context)..width.min(start + step + context);
+        strip(columns, start..width.min(start + step))
+    };
+    Ok((0..width).step_by(step).map(cut).collect())
+}
+
+pub fn stack<T: Real>(
+    gpu: &Gpu,
+    image: &BinnedImage,
+    sigmas: &[f64],
+    scores: &mut [T],
+    monitor: &Monitor,
+) -> Result<()> {
+    let height = image.height;
+    let plane_count = sigmas.len().min(2);
+    for strip in strips::<T>(gpu, image, sigmas, plane_count)? {
+        let scorer = Scorer::<T>::new(gpu, image, &strip)?;
+        let planes = scorer.allocate_planes(plane_count)?;
+        let skipped = strip.trusted.start - strip.columns.start;
+        let trusted = skipped * height..(skipped + strip.trusted.len()) * height;
+        scorer.score(sigmas[0], planes[0].all())?;
+        for (index, target) in scores.chunks_mut(image.pixels()).enumerate() {
+            // Each plane travels while the next is computed.
+            let ready = gpu.mark()?;
+            if let Some(&sigma) = sigmas.get(index + 1) {
+                scorer.score(sigma, planes[(index + 1) % 2].all())?;
+            }
+            let target = &mut target[strip.trusted.start * height..strip.trusted.end * height];
+            gpu.download_after(&ready, planes[index % 2].span(trusted.clone()), target)?;
+            monitor.advance(target.len() * image.level_count())?;
+        }
+    }
+    Ok(())
+}
+
+/// One strip of an image, on the device.
+pub struct Scorer<'a, T> {
+    gpu: &'a Gpu,
+    image: &'a BinnedImage,
+    width: usize,
+    batch: usize,
+    /// Each channel's bins, padded to whole tiles: column after column, and row after row.
+    bins: Vec<[Buffer<u8>; 2]>,
+    column_edges: Buffer<T>,
+    row_edges: Buffer<T>,
+    corners: Buffer<T>,
+    note_edges: Kernel<'a>,
+    filter_edges: Kernel<'a>,
+    finish_tiles: Kernel<'a>,
+}
+
+impl<'a, T: Real> Scorer<'a, T> {
+    pub fn new(gpu: &'a Gpu, image: &'a BinnedImage, strip: &Strip) -> Result<Self> {
+        let (height, width) = (image.height, strip.columns.len());
+        let padded = height.next_multiple_of(TILE) * width.next_multiple_of(TILE);
+        let lay_out = gpu.kernel(&SCORE, "lay_out")?;
+        let mut bins = Vec::new();
+        for channel in &image.channels {
+            let source =
+                gpu.buffer_from(&channel.bins[strip.columns.start * height..][..width * height])?;
+            let [columns, rows] = [gpu.allocate(padded)?, gpu.allocate(padded)?];
+            let layout = Layout {
+                bins: source.ptr(),
+                columns: columns.ptr(),
+                rows: rows.ptr(),
+                height,
+                width,
+            };
+            lay_out.launch(Launch::covering(padded, 256), &layout)?;
+            bins.push([columns, rows]);
+        }
+        let edges = padded / TILE * EDGE * strip.batch;
+        let kernel = |name| gpu.kernel(&SCORE, format!("{name}_{}", T::KERNEL_SUFFIX));
+        Ok(Self {
+            gpu,
+            image,
+            width,
+            batch: strip.batch,
+            bins,
+            column_edges: gpu.allocate(edges)?,
+            row_edges: gpu.allocate(edges)?,
+            corners: gpu.allocate(edges / TILE * EDGE)?,
+            note_edges: kernel("note_edges")?,
+            filter_edges: kernel("filter_edges")?,
+            finish_tiles: kernel("finish_tiles")?,
+        })
+    }
+
+    pub fn allocate_planes(&self, count: usize) -> Result<Vec<Buffer<T>>> {
+        (0..count)
+            .map(|_| self.gpu.allocate(self.image.height * self.width))
+            .collect()
+    }
+
+    /// Queues the score at one sigma.
+    pub fn score(&self, sigma: f64, scores: Span<T>) -> Result<()> {
+        let [tiles_down, tiles_across] = [self.image.height, self.width].map(|n| n.div_ceil(TILE));
+        let warps = TILE_BLOCK_BYTES / (2 * TILE * TILE * size_of::<T>());
+        let tiles = Launch {
+            blocks: tiles_down * tiles_across,
+            threads_per_block: 32 * warps as u32,
+        };
+        let smooth = Scale::<T>::filter(sigma, Order::Smooth);
+        let mut batch = Batch {
+            columns: self.bins[0][0].ptr(),
+            rows: Ptr::NULL,
+            column_edges: self.column_edges.ptr(),
+            row_edges: self.row_edges.ptr(),
+            corners: self.corners.ptr(),
+            scores: scores.ptr(),
+            height: self.image.height,
+            width: self.width,
+            scale: Scale::new(sigma),
+            level_count: 0,
+            adds_to_scores: 0,
+            levels: [Level::default(); THRESHOLDS],
+        };
+        if self.image.level_count() == 0 {
+            return self.finish_tiles.launch(tiles, &batch);
+        }
+        for (channel, [columns, rows]) in self.image.channels.iter().zip(&self.bins) {
+            for levels in channel.levels.chunks(self.batch) {
+                (batch.columns, batch.rows) = (columns.ptr(), rows.ptr());
+                batch.level_count = levels.len() as u32;
+                batch.levels[..levels.len()].copy_from_slice(levels);
+
+                let sweeps = 2 * (tiles_down + tiles_across) * TILE * levels.len();
+                self.note_edges
+                    .launch(Launch::covering(sweeps, 128), &batch)?;
+                let edges = Lines {
+                    inner: 4 * levels.len(),
+                    length: tiles_down * TILE,
+                    outer: 2 * tiles_across,
+                };
+                let source = self.row_edges.all();
+                lines::gpu::find_entry_states(
+                    self.gpu,
+                    &smooth,
+                    Padding::Replicate,
+                    edges,
+                    source,
+                    &self.corners,
+                )?;
+                self.filter_edges
+                    .launch(Launch::covering(edges.count() * tiles_down, 128), &batch)?;
+                self.finish_tiles.launch(tiles, &batch)?;
+                batch.adds_to_scores = 1;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Choosing the back end of a call.
+
+use lumex_base::{Device, Monitor, Placement, Result, Warning};
+
+use crate::{Gpu, inventory};
+
+/// What a GPU call costs before any data moves.
+const GPU_CALL_SECONDS: f64 = 150e-6;
+/// What one thread moves over the bus, and what all of them can together.
+const LANE_BYTES_PER_SECOND: f64 = 5e9;
+const BUS_BYTES_PER_SECOND: f64 = 20e9;
+/// Threads share the memory bus, so each further one adds less than the first.
+const THREAD_EFFICIENCY: f64 = 0.5;
+
+#[derive(Clone, Copy)]
+pub enum Backend<'a> {
+    Cpu,
+    Gpu(&'a Gpu),
+}
+
+/// An operation's estimate of itself, from its sizes alone, so that `'auto'` is a fixed rule.
+#[derive(Debug, Clone, Copy)]
+pub struct Cost {
+    pub one_core_seconds: f64,
+    pub kernel_seconds: f64,
+    pub transferred_bytes: usize,
+}
+
+impl Cost {
+    fn favours_gpu(self, threads: usize) -> bool {
+        let threads = threads as f64;
+        let cpu = self.one_core_seconds / (1.0 + THREAD_EFFICIENCY * (threads - 1.0));
+        let rate = (threads * LANE_BYTES_PER_SECOND).min(BUS_BYTES_PER_SECOND);
+        GPU_CALL_SECONDS + self.kernel_seconds + self.transferred_bytes as f64 / rate < cpu
+    }
+}
+
+/// Runs `work` where `device` says. `'auto'` runs it again on the CPU if the GPU fails, so it must
+/// not rely on what its outputs held.
+pub fn run_on<R>(
+    device: Device,
+    cost: Cost,
+    monitor: &Monitor,
+    mut work: impl FnMut(Backend) -> Result<R>,
+) -> Result<R> {
+    let mut on_gpu = |number| {
+        let gpu = Gpu::open(number)?;
+        monitor.place(Placement::Gpu(number));
+        let outcome = work(Backend::Gpu(&gpu));
+        // Also after a failure, so that nothing is left running when the call returns.
+        let finished = gpu.synchronize();
+        outcome.and_then(|result| finished.map(|()| result))
+    };
+    match device {
+        Device::Gpu(number) => return on_gpu(number),
+        Device::Auto if cost.favours_gpu(rayon::current_num_threads()) && has_gpu() => {
+            match on_gpu(1) {
+                Err(error) if error.is_gpu_failure() => monitor.warn(Warning {
+                    identifier: "lumex:core:device:gpuUnusable",
+                    message: format!("using the CPU instead of the GPU ({error})"),
+                    once: true,
+                }),
+                outcome => return outcome,
+            }
+        }
+        Device::Auto | Device::Cpu => {}
+    }
+    monitor.place(Placement::Cpu);
+    work(Backend::Cpu)
+}
+
+fn has_gpu() -> bool {
+    inventory().gpus > 0 || inventory().obstacle.is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gpu_wins_only_when_the_work_outweighs_the_copies() {
+        let cost = |one_core_seconds, transferred_bytes| Cost {
+            one_core_seconds,
+            kernel_seconds: 0.0,
+            transferred_bytes,
+        };
+        assert!(!cost(1e-5, 0).favours_gpu(1));
+        assert!(cost(0.1, 128 << 20).favours_gpu(1));
+        assert!(!cost(0.1, 128 << 20).favours_gpu(64));
+    }
+}

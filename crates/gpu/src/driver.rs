@@ -1,0 +1,130 @@
+//! Finding the driver and listing its devices.
+
+use std::sync::OnceLock;
+
+use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUresult};
+use cudarc::driver::{DriverError, result};
+use lumex_base::{Error, Result};
+
+use crate::context::Context;
+
+/// The first driver that has every function we call, as `cuDriverGetVersion` counts.
+const OLDEST_DRIVER: i32 = 12_000;
+
+/// What this machine offers.
+#[derive(Debug, Default)]
+pub struct Inventory {
+    /// The newest CUDA version that the driver runs, such as `13.0`.
+    pub driver: Option<String>,
+    pub gpus: usize,
+    /// Why a GPU that seems to be there cannot be used.
+    pub obstacle: Option<String>,
+}
+
+pub fn inventory() -> &'static Inventory {
+    static INVENTORY: OnceLock<Inventory> = OnceLock::new();
+    INVENTORY.get_or_init(survey)
+}
+
+fn survey() -> Inventory {
+    let mut found = Inventory::default();
+    let mut version = 0;
+    // SAFETY: loads NVIDIA's driver library, and calls it only if it is there.
+    let answered = unsafe {
+        sys::is_culib_present() && sys::cuDriverGetVersion(&raw mut version).result().is_ok()
+    };
+    if !answered {
+        return found;
+    }
+    let cuda = format!("{}.{}", version / 1000, version % 1000 / 10);
+    match result::init().and_then(|()| result::device::get_count()) {
+        Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => {}
+        Err(error) => found.obstacle = Some(format!("the driver fails: {}", describe(error))),
+        Ok(_) if version < OLDEST_DRIVER => {
+            found.obstacle = Some(format!("the driver is too old (CUDA {cuda}); update it"));
+        }
+        Ok(count) => found.gpus = count as usize,
+    }
+    if found.gpus > 0 && lumex_kernels::ARCHITECTURES.is_empty() {
+        found.obstacle = Some("Lumex was built with --cpu-only; build it again without".into());
+    }
+    found.driver = Some(cuda);
+    found
+}
+
+impl Inventory {
+    /// Why the GPU of this number cannot be tried, if it cannot.
+    pub fn obstacle_to(&self, number: usize) -> Option<String> {
+        match (&self.obstacle, &self.driver, self.gpus) {
+            (Some(obstacle), ..) => Some(obstacle.clone()),
+            (_, None, _) => Some("no NVIDIA driver was found; a GPU needs one installed".into()),
+            (.., 0) => Some("the NVIDIA driver lists no GPU".into()),
+            (.., gpus) if (1..=gpus).contains(&number) => None,
+            (.., gpus) => Some(format!(
+                "GPU {number} was asked for, but the last is {gpus}"
+            )),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct DeviceInfo {
+    pub name: String,
+    /// Major and minor.
+    pub compute_capability: [i32; 2],
+    pub total_memory: usize,
+    /// Unknown if the device takes no further context.
+    pub free_memory: Option<usize>,
+}
+
+pub fn devices() -> Result<Vec<DeviceInfo>> {
+    (1..=inventory().gpus)
+        .map(|number| inspect(number).during("listing devices"))
+        .collect()
+}
+
+fn inspect(number: usize) -> std::result::Result<DeviceInfo, DriverError> {
+    let device = result::device::get(number as i32 - 1)?;
+    // SAFETY: the driver has just named this device.
+    let (major, minor, total_memory) = unsafe {
+        use result::device::{get_attribute, total_mem};
+        (
+            get_attribute(
+                device,
+                Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+            )?,
+            get_attribute(
+                device,
+                Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+            )?,
+            total_mem(device)?,
+        )
+    };
+    Ok(DeviceInfo {
+        name: result::device::get_name(device)?,
+        compute_capability: [major, minor],
+        total_memory,
+        free_memory: Context::retain(number).and_then(|c| c.free_memory()).ok(),
+    })
+}
+
+pub(crate) fn describe(error: DriverError) -> String {
+    match error.error_string() {
+        Ok(text) => text.to_string_lossy().into_owned(),
+        Err(_) => format!("CUDA error {}", error.0 as u32),
+    }
+}
+
+/// Turns a driver error into one that names what was being done.
+pub(crate) trait During<T> {
+    fn during(self, operation: &str) -> Result<T>;
+}
+
+impl<T> During<T> for std::result::Result<T, DriverError> {
+    fn during(self, operation: &str) -> Result<T> {
+        self.map_err(|error| Error::GpuFault {
+            operation: operation.into(),
+            cause: describe(error),
+        })
+    }
+}

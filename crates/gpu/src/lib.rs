@@ -1,0 +1,22 @@
+//! The one place that opens CUDA.
+//!
+//! [`run_on`] picks a back end and lends out a [`Gpu`], whose context, modules, memory pool and
+//! pinned buffers last from call to call. All kernels of a device run in order on one stream.
+//! Lumex's context is made current only on Lumex's own threads, never on the host's.
+
+mod choice;
+mod context;
+mod convert;
+mod driver;
+mod gpu;
+mod kernel;
+mod memory;
+mod stream;
+mod transfer;
+
+pub use choice::{Backend, Cost, run_on};
+pub use driver::{DeviceInfo, Inventory, devices, inventory};
+pub use gpu::{Gpu, release, trim};
+pub use kernel::{Kernel, Launch};
+pub use memory::{Buffer, Ptr, Span};
+pub use stream::Mark;

@@ -1,0 +1,50 @@
+//! The named inputs of one call, and the options that every function shares.
+
+use lumex_base::{Class, Device, Error, Precision, Result};
+
+use crate::Argument;
+
+pub struct Call<'a> {
+    pub(crate) arguments: Vec<Argument<'a>>,
+}
+
+impl<'a> Call<'a> {
+    fn find(&self, name: &str) -> Option<&Argument<'a>> {
+        self.arguments
+            .iter()
+            .rfind(|argument| argument.name == name)
+    }
+
+    pub fn get(&self, name: &str) -> Result<&Argument<'a>> {
+        (self.find(name))
+            .ok_or_else(|| Error::rejected("missingArgument", format!("{name} is missing")))
+    }
+
+    /// Reads an argument if it was given.
+    pub fn option<'s, T>(
+        &'s self,
+        name: &str,
+        read: impl FnOnce(&'s Argument<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.find(name).map(read).transpose()
+    }
+
+    pub fn device(&self) -> Result<Device> {
+        let named = self.option("Device", Argument::device)?;
+        named.map_or_else(Device::from_environment, Ok)
+    }
+
+    pub fn requested_precision(&self) -> Result<Option<Precision>> {
+        let choices = [("single", Precision::Single), ("double", Precision::Double)];
+        self.option("Precision", |argument| argument.choice(&choices))
+    }
+
+    /// The precision that was asked for, or else the one that suits data of this class.
+    pub fn precision(&self, class: Class) -> Result<Precision> {
+        Ok(self.requested_precision()?.unwrap_or(Precision::of(class)))
+    }
+
+    pub(crate) fn shows_progress(&self) -> Result<bool> {
+        Ok(self.option("Progress", Argument::flag)?.unwrap_or(true))
+    }
+}

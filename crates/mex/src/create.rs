@@ -1,0 +1,110 @@
+//! Making the host's arrays. Any call here may throw.
+//!
+//! Nothing is freed from Rust: the host frees what a call made and did not return.
+
+use std::ffi::CString;
+use std::ptr::NonNull;
+use std::slice;
+
+use lumex_base::{Class, ElementsMut, Error, Result, memory};
+
+use crate::raw::{self, mxArray};
+use crate::{Output, Value};
+
+/// Makes an array of zeros, and returns it with its data. Hosts get large zeroed blocks straight
+/// from the system, so this costs no more than leaving them uninitialised.
+///
+/// # Safety
+/// Only on the host's thread, outside `catch_unwind`. The data lasts until the MEX call ends.
+pub unsafe fn zeros<'a>(output: &Output) -> Result<(*mut mxArray, ElementsMut<'a>)> {
+    let Output {
+        class,
+        complex,
+        ref shape,
+    } = *output;
+    let bytes = raw::data_bytes(class, complex, shape);
+    let bytes = bytes.ok_or(Error::OutOfMemory { bytes: usize::MAX })?;
+    let (rank, lengths, id) = (shape.len(), shape.as_ptr(), raw::id_of(class));
+    // SAFETY: the caller's promise; the host has zeroed `bytes` bytes that nothing else uses.
+    unsafe {
+        let array = match (class, complex) {
+            (Class::Logical, _) => raw::mxCreateLogicalArray(rank, lengths),
+            // Octave 7 gives an interleaved complex array half the memory it needs.
+            #[cfg(feature = "octave")]
+            (_, true) if bytes > 0 => {
+                let data = raw::mxCalloc(bytes, 1);
+                let array = raw::mxCreateNumericArray(2, [0, 0].as_ptr(), id, 1);
+                raw::mxSetData(array, data);
+                raw::mxSetDimensions(array, lengths, rank);
+                array
+            }
+            _ => raw::mxCreateNumericArray(rank, lengths, id, complex.into()),
+        };
+        let array = present(array, bytes)?;
+        let data = match bytes {
+            0 => &mut [],
+            _ => slice::from_raw_parts_mut(present(raw::mxGetData(array), bytes)?.cast(), bytes),
+        };
+        memory::prefer_huge_pages(data);
+        Ok((array, ElementsMut::from_bytes(class, data)))
+    }
+}
+
+/// Octave reports some failed allocations by a null pointer instead of throwing.
+fn present<T>(pointer: *mut T, bytes: usize) -> Result<*mut T> {
+    (NonNull::new(pointer).map(NonNull::as_ptr)).ok_or(Error::OutOfMemory { bytes })
+}
+
+/// Makes the array for a value. Each [`Value::Filled`] takes its array out of `filled`.
+///
+/// # Safety
+/// Only on the host's thread, outside `catch_unwind`.
+pub unsafe fn value(source: &Value, filled: &mut [Option<*mut mxArray>]) -> Result<*mut mxArray> {
+    // SAFETY: the caller's promise. Every index lies within the array made just before it.
+    unsafe {
+        match source {
+            Value::Filled(index) => (filled.get_mut(*index).and_then(Option::take))
+                .ok_or_else(|| Error::Internal(format!("no output {index} is left to return"))),
+            Value::Numbers { layout, bytes } => {
+                let (array, mut data) = zeros(layout)?;
+                if data.bytes().len() != bytes.len() {
+                    return Err(Error::Internal("a result does not fit its shape".into()));
+                }
+                data.bytes().copy_from_slice(bytes);
+                Ok(array)
+            }
+            Value::Text(text) => {
+                let units = raw::encode(text);
+                let shape = [units.len().min(1), units.len()];
+                let array = present(raw::mxCreateCharArray(2, shape.as_ptr()), units.len())?;
+                if !units.is_empty() {
+                    let target = present(raw::mxGetChars(array), units.len())?;
+                    target.copy_from_nonoverlapping(units.as_ptr(), units.len());
+                }
+                Ok(array)
+            }
+            Value::Cell(items) => {
+                let array = present(raw::mxCreateCellArray(2, [items.len(), 1].as_ptr()), 0)?;
+                for (index, item) in items.iter().enumerate() {
+                    raw::mxSetCell(array, index, value(item, filled)?);
+                }
+                Ok(array)
+            }
+            Value::Structs { fields, rows } => {
+                let names = fields.iter().map(|name| CString::new(name.as_str()));
+                let names: Vec<_> = (names.collect::<std::result::Result<_, _>>())
+                    .map_err(|_| Error::bad_value("a field name holds a NUL character"))?;
+                let pointers: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+                let (shape, count) = ([rows.len(), 1], names.len() as i32);
+                let array = raw::mxCreateStructArray(2, shape.as_ptr(), count, pointers.as_ptr());
+                let array = present(array, 0)?;
+                for (index, row) in rows.iter().enumerate() {
+                    for (field, item) in (0..count).zip(row) {
+                        raw::mxSetFieldByNumber(array, index, field, value(item, filled)?);
+                    }
+                }
+                Ok(array)
+            }
+        }
+    }
+}
