@@ -8,7 +8,7 @@ function demo(varargin)
 %   lumex.demo() writes into a new temporary folder.
 %
 %   Example:
-%     lumex.demo(fullfile(tempdir(), 'lumex-demo'));
+%     lumex.demo(tempname());
 %
 %   See also lumex.about, lumex.csdd.detect.
 

@@ -1,7 +1,7 @@
 function c = coefficients(varargin)
 %COEFFICIENTS The 16 coefficients of a recursive Gaussian filter.
 %   C = lumex.csdd.coefficients(SIGMA) designs the filter that smooths with a Gaussian of
-%   standard deviation SIGMA samples, 0 < SIGMA <= 10000. C is a 1 x 16 double, laid out as
+%   standard deviation SIGMA samples, 0.01 to 10000. C is a 1 x 16 double, laid out as
 %   lumex.csdd.recursiveFilter describes.
 %
 %   C = lumex.csdd.coefficients(SIGMA, ORDER) designs its derivative of ORDER 0, 1 or 2.
@@ -11,9 +11,10 @@ function c = coefficients(varargin)
 %     h(n) = sum over two terms of (A cos(W n/SIGMA) + B sin(W n/SIGMA)) exp(-L n/SIGMA)
 %
 %   for n >= 0, and h(-n) = (-1)^ORDER h(n). It is scaled so that the signals 1, n and n^2/2
-%   give 1 under orders 0, 1 and 2. For SIGMA >= 1 it is within 0.3%, 0.4% and 1.5% of the
+%   give 1 under orders 0, 1 and 2. For SIGMA >= 1 it is within 0.3%, 0.5% and 1.5% of the
 %   peak of the true kernel. The fit is poor below SIGMA 0.7, and 16 coefficients lose digits
-%   as SIGMA grows past 32; lumex.csdd.gaussian has neither limit.
+%   as SIGMA grows: a smoothed unit step is off by about 1e-11 at 32, 2e-6 at 512 and 0.06 at
+%   10000. lumex.csdd.gaussian has neither limit.
 %
 %   Example:
 %     c = lumex.csdd.coefficients(4, 1);

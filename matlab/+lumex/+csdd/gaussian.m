@@ -11,7 +11,7 @@ function Y = gaussian(varargin)
 %     y(n) = sum over m of x(m) g_o(n - m),   g(t) = exp(-t^2 / (2 SIGMA^2)) / (SIGMA sqrt(2 pi))
 %
 %   where g_o is the o-th derivative of g, so Y is in units of X per sample^o. The kernel is a
-%   recursive fit, within 0.3%, 0.4% and 1.5% of the peak of g_0, g_1 and g_2 for SIGMA >= 1.
+%   recursive fit, within 0.3%, 0.5% and 1.5% of the peak of g_0, g_1 and g_2 for SIGMA >= 1.
 %   Below SIGMA 0.7 (1 with six poles) it is g_o sampled at -5..5 and normalised.
 %
 %   Options:

@@ -1,7 +1,7 @@
 function S = score(varargin)
 %SCORE CSDD score of every pixel at given scales.
 %   S = lumex.csdd.score(I, SIGMAS) scores the H x W grey or H x W x 3 RGB image I at each
-%   scale in SIGMAS, in pixels from 0.7 to 10000. S is H x W x numel(SIGMAS).
+%   of up to 1000 scales SIGMAS, in pixels from 0.7 to 10000. S is H x W x numel(SIGMAS).
 %
 %   S = lumex.csdd.score(..., NAME, VALUE) sets options.
 %

@@ -2,12 +2,17 @@ function csddDemo(folder)
 %CSDDDEMO The CSDD part of lumex.demo: find discs, half of which have their surround's mean.
 
 [I, planted, kinds] = lumex.internal.csddScene();
-threshold = 30;
-[frames, scores] = lumex.csdd.detect(I, 'Threshold', threshold);
+% The grain makes weak regions along each disc's edge, which the threshold drops, and roughens
+% the flat top of a large disc's peak, which the ridge test could then drop too.
+[frames, scores] = lumex.csdd.detect(I, 'Threshold', 40, 'EdgeRatio', Inf);
 run = lumex.lastRun();
 
-fprintf('CSDD: %d regions in a %d x %d RGB image, on the %s in %.3f s\n', size(frames, 2), ...
-        size(I, 2), size(I, 1), upper(run.device), run.seconds);
+device = 'the CPU';
+if run.gpu > 0
+    device = sprintf('GPU %d', run.gpu);
+end
+fprintf('CSDD: %d regions in a %d x %d RGB image, on %s in %.3f s\n', size(frames, 2), ...
+        size(I, 2), size(I, 1), device, run.seconds);
 rows = unique(planted(2, :));
 for k = 1:numel(kinds)
     discs = planted(:, planted(2, :) == rows(k));
@@ -25,8 +30,9 @@ for sigma = sigmas
     blobs = max(blobs, mean(abs(response), 3));
 end
 
-lumex.internal.savePicture(fullfile(folder, 'csdd.png'), [1320 450], @(canvas) drawPanels( ...
-    canvas, {I, heat(blobs), heat(csdd)}, frames, rows, kinds));
+pixels = [1326 450];
+draw = @(canvas) drawPanels(canvas, pixels, {I, heat(blobs), heat(csdd)}, frames, rows, kinds);
+lumex.internal.savePicture(fullfile(folder, 'csdd.png'), pixels, draw);
 end
 
 function hit = matches(discs, frames)
@@ -36,15 +42,17 @@ hit = distance < discs(3, :)' / 2 & abs(log2(discs(3, :)' ./ frames(3, :))) < 0.
 end
 
 function rgb = heat(greyLevels)
+top = 52;
 ramp = [8 8 32; 84 20 112; 188 54 84; 248 142 16; 252 250 180];
-palette = interp1(linspace(0, 64, size(ramp, 1)), ramp, 0:64);
-rgb = uint8(reshape(palette(1 + min(round(greyLevels(:)), 64), :), [size(greyLevels), 3]));
+palette = interp1(linspace(0, top, size(ramp, 1)), ramp, 0:top);
+rgb = uint8(reshape(palette(1 + min(round(greyLevels(:)), top), :), [size(greyLevels), 3]));
 end
 
-function drawPanels(canvas, images, frames, rows, kinds)
+function drawPanels(canvas, pixels, images, frames, rows, kinds)
 titles = {'CSDD regions', 'Laplacian of Gaussian: means only', 'CSDD score: distributions'};
 for k = 1:3
-    panel = axes('Parent', canvas, 'Position', [0.08 + (k - 1) * 0.305, 0.02, 0.3, 0.9]);
+    place = [104 + (k - 1) * 406, 10, 400, 400];
+    panel = axes('Parent', canvas, 'Position', place ./ [pixels, pixels]);
     if k == 1
         lumex.csdd.show(images{k}, frames, 'Parent', panel, 'LineWidth', 2);
         set(panel, 'YTick', rows, 'YTickLabel', kinds);

@@ -8,11 +8,11 @@ height = 400;
 width = 400;
 ground = [92 128 150];
 kinds = {'brighter', 'other colour', 'smoother', 'rougher'};
-colours = [ground + 55; 172 112 86; ground; ground];
-groundSpeckle = 36;
-speckles = [groundSpeckle, groundSpeckle, 0, 88];
-columns = [34 94 188 316];
-radii = [10 15 22 32];
+% The ground, then each kind of disc. Every kind lies about 45 grey levels from the ground.
+colours = [ground; ground + 46; ground + [46 -4 -42]; ground; ground];
+speckles = [45, 45, 45, 0, 90];
+columns = [40 106 200 324];
+radii = [11 16 22 29];
 
 [x, y] = meshgrid(1:width, 1:height);
 kind = zeros(height, width);
@@ -28,7 +28,5 @@ end
 % Removing the noise's local mean leaves a grain with no blobs of its own.
 noise = lumex.internal.seededNoise(1, [height, width]);
 grain = sign(noise - lumex.csdd.gaussian(noise, 0.8, 'Device', 'cpu'));
-colours = [ground; colours];
-speckles = [groundSpeckle, speckles];
 I = uint8(reshape(colours(kind + 1, :), height, width, 3) + speckles(kind + 1) .* grain);
 end

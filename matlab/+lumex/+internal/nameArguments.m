@@ -33,7 +33,8 @@ if count <= leading
     pairs = [positional(1:count); args];
     return
 elseif isempty(options)
-    error('lumex:tooManyArguments', 'takes %s, but got %d.', atMost(positional), count);
+    error('lumex:tooManyArguments', 'too many arguments (%d); it takes %s.', count, ...
+          allowed(positional));
 end
 
 % The position in ARGS of each option's value, or 0.
@@ -57,11 +58,11 @@ error('lumex:missingArgument', '%s is missing; the call needs %s.', positional{f
       strjoin(positional(1:required), ', '));
 end
 
-function text = atMost(positional)
+function text = allowed(positional)
 if isempty(positional)
-    text = 'no arguments';
+    text = 'none';
 else
-    text = sprintf('at most %d arguments (%s)', numel(positional), strjoin(positional, ', '));
+    text = ['only ' strjoin(positional, ', ')];
 end
 end
 
