@@ -32,9 +32,9 @@ function testStringsAreText()
     if exist('OCTAVE_VERSION', 'builtin')
         skip('Octave has no string class');
     end
+    option = {string('Device'), string('cpu')}; % MATLAB only
     for call = computingCalls()
-        assertEqual(withOptions(call, feval('string', 'Device'), feval('string', 'cpu')), ...
-            withOptions(call, 'Device', 'cpu'), call.name);
+        assertEqual(withOptions(call, option{:}), withOptions(call, 'Device', 'cpu'), call.name);
     end
 end
 
@@ -67,7 +67,7 @@ end
 
 function testMessagesOpenWithThePublicName()
     for call = computingCalls()
-        failure = assertError(@() withData(call, 'text'), [call.prefix 'badClass'], 'char');
+        failure = assertError(@() withData(call, 'text'), [call.prefix 'badClass'], '''text''');
         assertEqual(strtok(failure.message, ':'), func2str(call.fn));
         assert(isempty(strfind(failure.message, 'Mex')), '%s', failure.message);
     end
@@ -142,8 +142,10 @@ function testACallWithoutProgressPrintsNothing(device) %#ok<INUSD>
     end
 end
 
-function testAResultTooLargeForMemoryIsAnError()
-    % 200 TB exceed the address space, so that no system can promise them.
-    assertError(@() lumex.csdd.score(false(5000), 2 * ones(1, 2e6), 'Device', 'cpu'), ...
-        'lumex:csdd:score:outOfMemory');
+function testLackOfMemoryIsAnError()
+    if ~exist('OCTAVE_VERSION', 'builtin')
+        skip('MATLAB has no ranges without storage');
+    end
+    % Stored, this range would exceed the address space.
+    assertError(@() lumex.csdd.gaussian(1:1e15, 2), 'lumex:csdd:gaussian:outOfMemory');
 end

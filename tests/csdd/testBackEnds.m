@@ -108,7 +108,7 @@ function testSplitScore(device)
             score = @(d) lumex.csdd.score(I{1}, [1.5 4], 'Precision', precision{1}, 'Device', d);
             setenv('LUMEX_GPU_MEMORY', '');
             whole = score(device);
-            setenv('LUMEX_GPU_MEMORY', '4');
+            setenv('LUMEX_GPU_MEMORY', '2');
             assertClose(score(device), whole, scoreTolerance(precision{1}), precision{1});
         end
     end
@@ -116,18 +116,20 @@ end
 
 function testSplitDetect(device)
     for I = {blobImage(97, 131, 3), blobImage(41, 3001)}
-        detect = @() lumex.csdd.detect(I{1}, 'Sigmas', [1.5 2.2 3 4], 'Precision', 'double', ...
-            'Device', device);
-        setenv('LUMEX_GPU_MEMORY', '');
-        [wholeFrames, wholeScores] = detect();
-        setenv('LUMEX_GPU_MEMORY', '4');
-        [frames, scores] = detect();
-        assertRegions(frames, scores, wholeFrames, wholeScores, 'double');
+        for precision = {'single', 'double'}
+            detect = @() lumex.csdd.detect(I{1}, 'Sigmas', [1.5 2.2 3 4], ...
+                'Precision', precision{1}, 'Device', device);
+            setenv('LUMEX_GPU_MEMORY', '');
+            [wholeFrames, wholeScores] = detect();
+            setenv('LUMEX_GPU_MEMORY', '2');
+            [frames, scores] = detect();
+            assertRegions(frames, scores, wholeFrames, wholeScores, precision{1});
+        end
     end
 end
 
 function testSplitLegacyCall(device)
-    setenv('LUMEX_GPU_MEMORY', '4');
+    setenv('LUMEX_GPU_MEMORY', '2');
     [gau, gau2] = skewedCoefficients();
     for I = {patternImage(67, 91), 60 * randi(4, 41, 4001)}
         expected = referenceDericheCSDEMD(I{1}, gau, gau2);
@@ -145,7 +147,19 @@ function testWorkThatCannotBeSplit()
             'lumex:csdd:gaussian:gpuMemory');
         assertClose(lumex.csdd.gaussian(x(1:99), 3, 'Device', gpu), x(1:99), 1e-12);
     end
-    assertClose(lumex.csdd.gaussian(x, 3, 'Device', 'auto'), x, 1e-12);
+end
+
+function testAutoWarnsOnceAndUsesTheCpuWhenTheGpuCannotServe()
+    requireGpus();
+    setenv('LUMEX_GPU_MEMORY', '1');
+    setenv('LUMEX_THREADS', '2');
+    I = uint8(randi([0 255], 640, 500));
+    score = @(device) lumex.csdd.score(I, 32, 'Device', device);
+    assertError(@() score('gpu'), 'lumex:csdd:score:gpuMemory');
+    lumex.release();
+    assertEqual(warningOf(@() score('auto')), 'lumex:core:device:gpuUnusable');
+    assert(isempty(warningOf(@() score('auto'))));
     run = lumex.lastRun();
     assertEqual(run.device, 'cpu');
+    assertEqual(score('auto'), score('cpu'));
 end

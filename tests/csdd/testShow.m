@@ -29,7 +29,7 @@ function testNoRegionsShowTheImageAlone()
     I = zeros(100);
     for frames = {lumex.csdd.detect(I), []}
         outline = lumex.csdd.show(I, frames{1});
-        assert(isempty(get(outline, 'XData')));
+        assert(~any(isfinite(get(outline, 'XData'))));
         assertEqual(drawnPixels(), zeros(100, 100, 3, 'uint8'));
     end
 end

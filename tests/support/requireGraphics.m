@@ -2,7 +2,7 @@ function cleanup = requireGraphics()
 %REQUIREGRAPHICS Skip the case on a host that cannot draw.
 %   New figures are hidden, and are closed when the returned object is cleared.
 
-    if exist('OCTAVE_VERSION', 'builtin') && isempty(feval('available_graphics_toolkits'))
+    if exist('OCTAVE_VERSION', 'builtin') && isempty(available_graphics_toolkits()) % Octave only
         skip('this host has no graphics toolkit');
     end
     warning('off', 'Octave:gnuplot-graphics');
