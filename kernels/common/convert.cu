@@ -69,5 +69,5 @@ template <class T> __device__ void narrow(const Conversion<T> &a) {
     for_own_element(a, [](auto &stored, T &value) { store(stored, value); });
 }
 
-KERNELS_OF_BOTH_PRECISIONS(widen, widen, Conversion)
-KERNELS_OF_BOTH_PRECISIONS(narrow, narrow, Conversion)
+KERNELS_OF_BOTH_PRECISIONS(widen, Conversion, 256)
+KERNELS_OF_BOTH_PRECISIONS(narrow, Conversion, 256)

@@ -60,4 +60,4 @@ template <class T> __device__ void find_peaks(const Search<T> &a) {
     }
 }
 
-KERNELS_OF_BOTH_PRECISIONS(find_peaks, find_peaks, Search)
+KERNELS_OF_BOTH_PRECISIONS(find_peaks, Search, 256)

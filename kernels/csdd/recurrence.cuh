@@ -29,6 +29,11 @@ struct Lines {
 template <int K> struct Sections {
     static constexpr int N = 2 * K;
 
+    // Whether an entry of a transition matrix counts.
+    template <class T> __device__ static bool couples(int row, int k, T) {
+        return row / 2 == k / 2;
+    }
+
     template <class T> __device__ static void advance(const T *taps, State<T, N> &state, T sample) {
 #pragma unroll
         for (int k = 0; k < K; ++k) {
@@ -51,6 +56,9 @@ template <int K> struct Sections {
 struct Window {
     static constexpr int N = 6;
 
+    // Skipping zeros keeps a NaN within the kernel's reach.
+    template <class T> __device__ static bool couples(int, int, T entry) { return entry != 0; }
+
     template <class T> __device__ static void advance(const T *, State<T, N> &state, T sample) {
         state = {{sample, state[0], state[1], state[2], state[3], state[4]}};
     }
@@ -68,6 +76,8 @@ struct Window {
 
 struct Direct {
     static constexpr int N = 4;
+
+    template <class T> __device__ static bool couples(int, int, T) { return true; }
 
     template <class T> __device__ static void advance(const T *taps, State<T, N> &state, T sample) {
 #pragma unroll

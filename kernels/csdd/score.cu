@@ -2,8 +2,8 @@
 //
 // Edge states are stored as level x line x tile x direction, where the tile is counted along the
 // line and the state is that on entering it.
+#include "csdd/carry.cuh"
 #include "csdd/level.cuh"
-#include "csdd/recurrence.cuh"
 
 constexpr int TILE = CHUNK;
 
@@ -48,6 +48,7 @@ template <class T> struct Batch {
     T *scores;
     int64_t height, width;
     Scale<T> scale;
+    Transitions<T> transitions;
     int level_count, adds_to_scores;
     Level levels[THRESHOLDS];
 };
@@ -56,6 +57,11 @@ template <class T> struct Batch {
 struct alignas(16) Bins {
     uint32_t words[TILE / 4];
 };
+
+// Sets the top bit of each of four bins that belongs to the level's plane, and clears the rest.
+__device__ inline uint32_t members(uint32_t bins, Level level) {
+    return ((0x80u | level.bin) * 0x01010101u - bins) & 0x80808080u;
+}
 
 // A tile's worth of a line of one plane. Its values are 0 and 2, which in both precisions differ
 // in one bit of the top byte, so four are compared at once and each is one byte move away.
@@ -66,7 +72,7 @@ template <class T> struct Samples {
     __device__ Samples(const Bins &bins, Level level) {
 #pragma unroll
         for (int k = 0; k < TILE / 4; ++k) {
-            top_bytes[k] = ((0x80u | level.bin) * 0x01010101u - bins.words[k]) >> 1 & 0x40404040u;
+            top_bytes[k] = members(bins.words[k], level) >> 1;
         }
     }
 
@@ -80,44 +86,60 @@ template <class T> struct Samples {
     }
 };
 
-template <int DIRECTION, class T>
-__device__ void note_sweep(const Batch<T> &a, const Bins *line, int64_t tiles, Level level,
-                           Edge<T> *edges, int64_t stride) {
-    const auto tile_at = [&](int64_t step) {
-        return DIRECTION == FORWARD ? step : tiles - 1 - step;
-    };
-    const auto sample_at = [](int step) { return DIRECTION == FORWARD ? step : TILE - 1 - step; };
-    Samples<T> samples(line[tile_at(0)], level);
-    const T border = samples[sample_at(0)];
-    Edge<T> state = {{border, 0, border, 0}};
-    for (int64_t step = 0; step < tiles - 1; ++step) {
-        const Bins next = line[tile_at(step + 1)];
-        edges[tile_at(step) * stride] = state;
-#pragma unroll
-        for (int k = 0; k < TILE; ++k) {
-            Plain::advance(a.scale.taps[0][FORWARD], state, samples[sample_at(k)]);
-        }
-        samples = Samples<T>(next, level);
-    }
-    edges[tile_at(tiles - 1) * stride] = state;
-}
-
-// A thread runs one sweep along one whole row or column of one plane.
+// A thread runs one sweep along one whole row or column of one plane. Four pixels can show only 16
+// patterns, so it looks up what each four add to the state at the end of their tile.
 template <class T> __device__ void note_edges(const Batch<T> &a) {
-    const int level = thread_index() % a.level_count;
-    int64_t sweep = thread_index() / a.level_count;
-    const bool is_row = sweep < 2 * padded(a.height);
-    sweep -= is_row ? 0 : 2 * padded(a.height);
-    const int64_t lines = padded(is_row ? a.height : a.width);
-    const int64_t tiles = padded(is_row ? a.width : a.height) / TILE;
-    const int64_t line = sweep % lines, stride = lines * a.level_count;
-    const Bins *bins = reinterpret_cast<const Bins *>(is_row ? a.rows : a.columns) + line * tiles;
-    Edge<T> *edges = (is_row ? a.row_edges : a.column_edges) + line * a.level_count + level;
-    if (sweep < lines) {
-        note_sweep<FORWARD>(a, bins, tiles, a.levels[level], edges, stride);
-    } else if (sweep < 2 * lines) {
-        note_sweep<BACKWARD>(a, bins, tiles, a.levels[level], edges + tiles * stride, stride);
+    constexpr int PATTERNS = 16, QUADS = TILE / 4, THREADS = PATTERNS * QUADS;
+    const auto blocks = [&](int64_t lines) {
+        return (padded(lines) * a.level_count + THREADS - 1) / THREADS;
+    };
+    const int direction = blockIdx.x % 2;
+    const bool is_row = blockIdx.x / 2 >= blocks(a.width);
+
+    __shared__ Edge<T> table[QUADS][PATTERNS];
+    const int quad = threadIdx.x / PATTERNS, pattern = threadIdx.x % PATTERNS;
+    const uint32_t pixels =
+        direction == FORWARD ? pattern << 4 * quad : __brev(pattern << 4 * quad);
+    Edge<T> state = {};
+#pragma unroll
+    for (int k = 0; k < TILE; ++k) {
+        Plain::advance(a.scale.taps[0][FORWARD], state, pixels >> k & 1 ? Samples<T>::ONE : T(0));
     }
+    table[quad][pattern] = state;
+    __syncthreads();
+
+    const int64_t lines = padded(is_row ? a.height : a.width), stride = lines * a.level_count;
+    const int64_t tiles = padded(is_row ? a.width : a.height) / TILE;
+    const int64_t sweep = (blockIdx.x / 2 - (is_row ? blocks(a.width) : 0)) * THREADS + threadIdx.x;
+    if (sweep >= stride) {
+        return;
+    }
+    const Level level = a.levels[sweep % a.level_count];
+    const int64_t first = direction * (tiles - 1), step = direction == FORWARD ? 1 : -1;
+    const Bins *line = reinterpret_cast<const Bins *>(is_row ? a.rows : a.columns) +
+                       sweep / a.level_count * tiles + first;
+    Edge<T> *edge =
+        (is_row ? a.row_edges : a.column_edges) + (direction * tiles + first) * stride + sweep;
+
+    Bins bins = *line;
+    const uint32_t border =
+        direction == FORWARD ? bins.words[0] & 0xff : bins.words[QUADS - 1] >> 24;
+    state =
+        steady_state<Plain>(a.transitions, FORWARD, border <= level.bin ? Samples<T>::ONE : T(0));
+    for (int64_t left = tiles - 1; left > 0; --left, edge += step * stride) {
+        const Bins next = *(line += step);
+        *edge = state;
+        Edge<T> own = {};
+#pragma unroll
+        for (int k = 0; k < QUADS; ++k) {
+            // The product gathers the four top bits.
+            const Edge<T> share = table[k][members(bins.words[k], level) * 0x00204081u >> 28];
+            own = {{own[0] + share[0], own[1] + share[1], own[2] + share[2], own[3] + share[3]}};
+        }
+        state = add_product<Plain>(own, a.transitions.over_chunk[FORWARD], state);
+        bins = next;
+    }
+    *edge = state;
 }
 
 // Smooths and differentiates one tile's worth of a column, and hands `finish` each result.
@@ -150,8 +172,7 @@ __device__ void filter_down(const Scale<T> &scale, const Source &samples, Edge<T
 template <class T> __device__ void filter_edges(const Batch<T> &a) {
     const int inner = Plain::N * a.level_count;
     const int64_t count = inner * (padded(a.height) / TILE) * (2 * padded(a.width) / TILE);
-    // Last block first, as in lines.cu.
-    const int64_t number = int64_t(gridDim.x - 1 - blockIdx.x) * blockDim.x + threadIdx.x;
+    const int64_t number = thread_index();
     const unsigned lanes = __ballot_sync(ALL_LANES, number < count);
     if (number >= count) {
         return;
@@ -166,11 +187,11 @@ template <class T> __device__ void filter_edges(const Batch<T> &a) {
     const auto &from_plain = a.scale.merges[number >= count / 2][number / 2 % 2].from_plain;
     const T kept[] = {from_plain[own][own][0], from_plain[own][own][1]};
     const T given[] = {from_plain[1 - own][own][0], from_plain[1 - own][own][1]};
-    filter_down(
-        a.scale, samples, a.corners[number], a.corners[count + number], [&](int k, Halfway<T> x) {
-            const T received = __shfl_xor_sync(lanes, fma(given[0], x[0], given[1] * x[1]), 1);
-            values[k * inner] = fma(kept[0], x[0], fma(kept[1], x[1], received));
-        });
+    const auto merge = [&](int k, Halfway<T> x) {
+        const T received = __shfl_xor_sync(lanes, fma(given[0], x[0], given[1] * x[1]), 1);
+        values[k * inner] = fma(kept[0], x[0], fma(kept[1], x[1], received));
+    };
+    filter_down(a.scale, samples, a.corners[number], a.corners[count + number], merge);
 }
 
 template <class T>
@@ -194,7 +215,8 @@ template <class T> constexpr int TILE_WARPS = (32 << 10) / (TILE * TILE * sizeof
 // tile and then, through shared memory, a row.
 template <class T> __device__ void finish_tiles(const Batch<T> &a) {
     __shared__ Halfway<T> tiles[TILE_WARPS<T>][TILE][TILE + 1];
-    const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    // The shuffle shows the compiler that a warp stays together.
+    const int lane = threadIdx.x % WARP, warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
     auto &tile = tiles[warp];
     const int64_t height = padded(a.height), width = padded(a.width);
     const int64_t down = blockIdx.x % (height / TILE), across = blockIdx.x / (height / TILE);
@@ -250,15 +272,7 @@ template <class T> __device__ void finish_tiles(const Batch<T> &a) {
     }
 }
 
-KERNELS_OF_BOTH_PRECISIONS(note_edges, note_edges, Batch)
-KERNELS_OF_BOTH_PRECISIONS(filter_edges, filter_edges, Batch)
-
-extern "C" __global__ void __launch_bounds__(WARP *TILE_WARPS<float>, 4)
-    finish_tiles_f32(const __grid_constant__ Batch<float> a) {
-    finish_tiles(a);
-}
-
-extern "C" __global__ void __launch_bounds__(WARP *TILE_WARPS<double>)
-    finish_tiles_f64(const __grid_constant__ Batch<double> a) {
-    finish_tiles(a);
-}
+// The bounds on registers keep enough blocks resident to hide the wait for memory.
+KERNELS_OF_BOTH_PRECISIONS(note_edges, Batch, 128)
+KERNELS_OF_BOTH_PRECISIONS(filter_edges, Batch, 128, 16 / sizeof(T))
+KERNELS_OF_BOTH_PRECISIONS(finish_tiles, Batch, WARP *TILE_WARPS<T>, 4)

@@ -87,8 +87,8 @@ function testSplitImageWithConversions(device)
     X(~valid) = NaN;
     expected = smooth(double(I) .* valid) ./ smooth(valid);
     expected(~valid) = NaN;
-    assertClose(lumex.csdd.gaussian(X, 3, 'OmitNaN', true, 'Device', device), expected, ...
-        filterTolerance(I, 'single'));
+    assertClose(lumex.csdd.gaussian(X, 3, 'OmitNaN', true, 'Poles', 4, 'Device', device), ...
+        expected, filterTolerance(I, 'single'));
 end
 
 function testSplitStack(device)

@@ -220,7 +220,7 @@ function testOmitNaNIsANormalisedConvolution(device)
     holed(missing) = NaN;
     for padding = {'replicate', 'symmetric', 'zero'}
         for sigmas = {[2 3], [0.5 0 1.5]}
-            smooth = @(A) referenceGaussian(A, sigmas{1}, 0 * sigmas{1}, padding{1});
+            smooth = @(A) referenceGaussian(A, sigmas{1}, 0 * sigmas{1}, padding{1}, 6);
             % Weighing what is missing, not what is valid, makes padded zeros count as valid.
             expected = smooth(X) ./ (1 - smooth(missing));
             expected(missing) = NaN;
@@ -237,7 +237,8 @@ function testOmitNaNOnIntegers(device)
     X = uint8(patternImage(12, 7));
     Y = lumex.csdd.gaussian(X, 2, 'OmitNaN', true, 'Device', device);
     assertEqual(class(Y), 'uint8');
-    assertClose(Y, referenceGaussian(X, [2 2]), 0.5 + filterTolerance(X, 'single'));
+    assertClose(Y, referenceGaussian(X, [2 2], [0 0], 'replicate', 6), ...
+        0.5 + filterTolerance(X, 'single'));
 end
 
 function testExtremeMagnitudes(device)

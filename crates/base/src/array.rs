@@ -161,3 +161,10 @@ pub fn describe_shape(shape: &[usize]) -> String {
     let lengths: Vec<_> = shape.iter().map(usize::to_string).collect();
     lengths.join("x")
 }
+
+/// A number as short as it can be written exactly: `64`, `0.5`, `1e300`, `Inf`.
+pub fn describe_number(value: f64) -> String {
+    format!("{value:?}")
+        .trim_end_matches(".0")
+        .replace("inf", "Inf")
+}

@@ -11,10 +11,10 @@ mod monitor;
 mod real;
 pub mod threads;
 
-pub use array::{Array, Elements, ElementsMut, describe_shape};
+pub use array::{Array, Elements, ElementsMut, describe_number, describe_shape};
 pub use class::{Class, Element};
 pub use denormals::FlushToZero;
 pub use device::Device;
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Placement, Warning};
-pub use real::{Precision, Real, simd_name};
+pub use real::{MOST_LANES, Precision, Real, simd_name};

@@ -1,8 +1,13 @@
 //! Allocation that reports failure instead of aborting the host.
 
+use std::mem::MaybeUninit;
+
 use bytemuck::Zeroable;
+use rayon::prelude::*;
 
 use crate::{Error, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
 
 /// `length` zeros. Use this for everything whose size grows with the input.
 pub fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
@@ -12,11 +17,28 @@ pub fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
 }
 
 /// `length` copies of a value.
-pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>> {
+pub fn filled<T: Copy + Send + Sync>(length: usize, value: T) -> Result<Vec<T>> {
     let mut values = Vec::new();
     reserve(&mut values, length)?;
-    values.resize(length, value);
+    let spare = &mut values.spare_capacity_mut()[..length];
+    touch(spare, value);
+    // SAFETY: `touch` has initialised that many.
+    unsafe { values.set_len(length) };
     Ok(values)
+}
+
+/// Initialises a new block on all threads, since its first touch costs more than filtering it.
+pub fn touch<T: Copy + Send + Sync>(block: &mut [MaybeUninit<T>], value: T) -> &mut [T] {
+    prefer_huge_pages(block);
+    // Two threads that fault on one huge page would each have the system clear it.
+    let to_boundary = (block.as_ptr().addr()).wrapping_neg() % HUGE_PAGE / size_of::<T>();
+    let (head, pages) = block.split_at_mut(to_boundary.min(block.len()));
+    let pieces = pages
+        .par_chunks_mut(HUGE_PAGE / size_of::<T>())
+        .chain([head]);
+    pieces.for_each(|piece| piece.fill(MaybeUninit::new(value)));
+    // SAFETY: every element has just been written.
+    unsafe { &mut *(std::ptr::from_mut(block) as *mut [T]) }
 }
 
 /// Makes room for `additional` more values.
@@ -29,10 +51,9 @@ fn out_of_memory<T>(length: usize) -> Error {
     Error::OutOfMemory { bytes }
 }
 
-/// Makes the first touch of a large new block cheaper: it costs more than filtering the block.
+/// One fault then maps 2 MiB instead of 4 KiB.
 #[cfg(target_os = "linux")]
-pub fn prefer_huge_pages<T>(block: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
+fn prefer_huge_pages<T>(block: &mut [T]) {
     let start = block.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
     let length = size_of_val(block).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
@@ -43,7 +64,7 @@ pub fn prefer_huge_pages<T>(block: &mut [T]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn prefer_huge_pages<T>(_: &mut [T]) {}
+fn prefer_huge_pages<T>(_: &mut [T]) {}
 
 #[cfg(test)]
 mod tests {

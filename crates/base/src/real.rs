@@ -4,6 +4,9 @@ use fearless_simd::{Level, Simd, SimdFloat, SimdFloatElement};
 
 use crate::{Class, Element};
 
+/// The most lanes that any [`Real::Vector`] has.
+pub const MOST_LANES: usize = 16;
+
 /// `f32` or `f64`.
 pub trait Real: Element + SimdFloatElement + num_traits::Float {
     /// The widest vector of this type that the instruction set `S` has.

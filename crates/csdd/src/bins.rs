@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level as InstructionSet, dispatch};
-use lumex_base::{Array, Class, Elements, Error, Result, describe_shape, memory};
+use lumex_base::{Array, Class, Elements, Error, Result, describe_number, describe_shape, memory};
 use rayon::prelude::*;
 
 pub const THRESHOLDS: usize = 128;
@@ -60,8 +60,9 @@ impl GreyRange {
     pub fn new(given: Option<[f64; 2]>, class: Class) -> Result<Self> {
         let [low, high] = given.unwrap_or(class.image_range());
         if !(low < high && (high - low).is_normal() && (WHITE / (high - low)).is_finite()) {
+            let [low, high] = [low, high].map(describe_number);
             return Err(Error::bad_value(format!(
-                "Range must be finite [low high] with low < high, but is [{low:?} {high:?}]"
+                "Range must be finite [low high] with low < high, but is [{low} {high}]"
             )));
         }
         let remedy = "give its black and white levels as 'Range', [low high]";
@@ -82,12 +83,15 @@ impl GreyRange {
     }
 
     fn refusal(self, value: f64) -> Error {
-        let ([low, high], remedy) = (self.bounds, self.remedy);
+        let ([low, high], remedy) = (self.bounds.map(describe_number), self.remedy);
         let message = match value.is_nan() {
             true => format!(
                 "I holds NaN, which lies in no 'Range'; replace it with a value from {low} to {high}"
             ),
-            false => format!("I holds {value:?}, outside {low}..{high}; {remedy}"),
+            false => format!(
+                "I holds {}, outside {low}..{high}; {remedy}",
+                describe_number(value)
+            ),
         };
         Error::rejected("outOfRange", message)
     }

@@ -5,7 +5,7 @@
 //! scaled so that 1, `x` and `x²/2` give exactly 1 under orders 0, 1 and 2, and constants give 0
 //! under orders 1 and 2.
 
-use lumex_base::{Error, Result};
+use lumex_base::{Error, Result, describe_number};
 use num_complex::Complex64;
 
 use crate::lines::{Form, LineFilter, TAPS, WINDOW};
@@ -28,7 +28,8 @@ impl Order {
             1.0 => Ok(Self::First),
             2.0 => Ok(Self::Second),
             _ => Err(Error::bad_value(format!(
-                "{name} must be 0, 1 or 2, but holds {value}"
+                "{name} must be 0, 1 or 2, but holds {}",
+                describe_number(value)
             ))),
         }
     }
@@ -75,7 +76,8 @@ pub fn check_sigma(name: &str, sigma: f64, smallest: f64) -> Result<()> {
         return Ok(());
     }
     Err(Error::bad_value(format!(
-        "{name} must be from {smallest} to {LARGEST_SIGMA} pixels, but holds {sigma:?}"
+        "{name} must be from {smallest} to {LARGEST_SIGMA} pixels, but holds {}",
+        describe_number(sigma)
     )))
 }
 

@@ -51,7 +51,7 @@ fn recursive_filter<'a>(call: &'a Call) -> Result<Job<'a>> {
     )
 }
 
-fn read_gaussian<'a>(call: &Call, input: Array<'a>) -> Result<Gaussian<'a>> {
+fn read_gaussian<'a>(call: &Call, input: Array<'a>, usual: Poles) -> Result<Gaussian<'a>> {
     let paddings = [
         ("replicate", Padding::Replicate),
         ("symmetric", Padding::Symmetric),
@@ -65,21 +65,27 @@ fn read_gaussian<'a>(call: &Call, input: Array<'a>) -> Result<Gaussian<'a>> {
     })?;
     let (padding, poles) = (
         padding.unwrap_or(Padding::Replicate),
-        poles.unwrap_or(Poles::Four),
+        poles.unwrap_or(usual),
     );
     Gaussian::new(input.shape, &call.get("sigma")?.numbers()?, padding, poles)
 }
 
 fn gaussian<'a>(call: &'a Call) -> Result<Job<'a>> {
     let input = call.get("X")?.array()?;
-    let gaussian = read_gaussian(call, input)?;
+    let omits_nan = call.option("OmitNaN", Argument::flag)?.unwrap_or(false);
+    // Where few samples are valid, dividing by their weight magnifies the fit's error.
+    let gaussian = read_gaussian(
+        call,
+        input,
+        if omits_nan { Poles::Six } else { Poles::Four },
+    )?;
     let orders = gaussian.orders(
         &call
             .option("Order", Argument::numbers)?
             .unwrap_or(vec![0.0]),
     )?;
     let (filter, class) = (gaussian.derivative(&orders), input.class());
-    let omits_nan = call.option("OmitNaN", Argument::flag)?.unwrap_or(false);
+
     let (precision, device) = (call.precision(class)?, call.device()?);
 
     if omits_nan && !orders.only_smooth() {
@@ -113,7 +119,7 @@ fn laplacian<'a>(call: &'a Call) -> Result<Job<'a>> {
     let precision = call.precision(input.class())?;
     filter_job(
         call,
-        read_gaussian(call, input)?.laplacian()?,
+        read_gaussian(call, input, Poles::Four)?.laplacian()?,
         input,
         precision,
         precision.class(),

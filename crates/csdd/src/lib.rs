@@ -12,4 +12,5 @@ pub mod filter;
 mod gateway;
 pub mod legacy;
 pub mod lines;
+mod planes;
 pub mod score;

@@ -17,15 +17,9 @@ use crate::driver::During;
 use crate::stream::Stream;
 use crate::{Buffer, Gpu, Mark, Span};
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-fn slot_bytes() -> usize {
-    knob("K_SLOT", 2048) << 10
-}
+/// Eight lanes of two such slots fill the bus; more or larger ones only take longer to pin.
+const SLOT_BYTES: usize = 2 << 20;
+const MOST_LANES: usize = 8;
 /// Smaller pieces cost more in calls than they gain in overlap.
 const SMALLEST_PIECE: usize = 256 << 10;
 
@@ -44,8 +38,8 @@ impl Slot {
         let copied = Mark::new(context)?;
         // SAFETY: the block is initialised here, and freed by `drop`.
         let start = unsafe {
-            let start = result::malloc_host(slot_bytes(), 0).during("pinning memory")?;
-            start.write_bytes(0, slot_bytes());
+            let start = result::malloc_host(SLOT_BYTES, 0).during("pinning memory")?;
+            start.write_bytes(0, SLOT_BYTES);
             start.cast()
         };
         let context = Arc::clone(context);
@@ -58,7 +52,7 @@ impl Slot {
 
     /// The first bytes of the slot, once the device is done with them.
     fn settled(&mut self, length: usize) -> Result<&mut [u8]> {
-        assert!(length <= slot_bytes());
+        assert!(length <= SLOT_BYTES);
         self.copied.wait()?;
         // SAFETY: the memory is ours, initialised and long enough, and no copy is using it.
         Ok(unsafe { std::slice::from_raw_parts_mut(self.start, length) })
@@ -106,7 +100,7 @@ impl<'a, I: Iterator> Pieces<'a, I> {
         let even_share = device.len().div_ceil(2 * lane_limit());
         let piece_bytes = even_share
             .next_power_of_two()
-            .clamp(SMALLEST_PIECE, slot_bytes());
+            .clamp(SMALLEST_PIECE, SLOT_BYTES);
         let host = Mutex::new(cut(piece_bytes).enumerate());
         Self {
             host,
@@ -128,7 +122,7 @@ impl<'a, I: Iterator> Pieces<'a, I> {
 }
 
 fn lane_limit() -> usize {
-    rayon::current_num_threads().min(knob("K_LANES", 8))
+    rayon::current_num_threads().min(MOST_LANES)
 }
 
 impl Gpu {

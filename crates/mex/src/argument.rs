@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use lumex_base::{
-    Array, Class, Device, Element, Elements, Error, Real, Result, describe_shape, for_class, memory,
+    Array, Class, Device, Element, Elements, Error, Real, Result, describe_number, describe_shape,
+    for_class, memory,
 };
 use num_complex::Complex;
 
@@ -69,7 +70,7 @@ impl<'a> Argument<'a> {
             } if elements.len() == 1 => {
                 let mut value = [0.0_f64];
                 elements.read_into(&mut value);
-                return format!("{:?}", value[0]).trim_end_matches(".0").into();
+                return describe_number(value[0]);
             }
             Content::Numbers { elements, complex } => {
                 let prefix = if *complex { "complex " } else { "" };

@@ -3,20 +3,20 @@
 //! Nothing is freed from Rust: the host frees what a call made and did not return.
 
 use std::ffi::CString;
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::slice;
 
-use lumex_base::{Class, ElementsMut, Error, Result, memory};
+use lumex_base::{Class, Error, Result};
 
 use crate::raw::{self, mxArray};
 use crate::{Output, Value};
 
-/// Makes an array of zeros, and returns it with its data. Hosts get large zeroed blocks straight
-/// from the system, so this costs no more than leaving them uninitialised.
+/// Makes an array, and returns it with its uninitialised data. Octave would zero it on one thread.
 ///
 /// # Safety
 /// Only on the host's thread, outside `catch_unwind`. The data lasts until the MEX call ends.
-pub unsafe fn zeros<'a>(output: &Output) -> Result<(*mut mxArray, ElementsMut<'a>)> {
+pub unsafe fn blank<'a>(output: &Output) -> Result<(*mut mxArray, &'a mut [MaybeUninit<u8>])> {
     let Output {
         class,
         complex,
@@ -25,28 +25,27 @@ pub unsafe fn zeros<'a>(output: &Output) -> Result<(*mut mxArray, ElementsMut<'a
     let bytes = raw::data_bytes(class, complex, shape);
     let bytes = bytes.ok_or(Error::OutOfMemory { bytes: usize::MAX })?;
     let (rank, lengths, id) = (shape.len(), shape.as_ptr(), raw::id_of(class));
-    // SAFETY: the caller's promise; the host has zeroed `bytes` bytes that nothing else uses.
+    // SAFETY: the caller's promise; the host has allocated `bytes` bytes that nothing else uses.
     unsafe {
         let array = match (class, complex) {
             (Class::Logical, _) => raw::mxCreateLogicalArray(rank, lengths),
             // Octave 7 gives an interleaved complex array half the memory it needs.
             #[cfg(feature = "octave")]
             (_, true) if bytes > 0 => {
-                let data = raw::mxCalloc(bytes, 1);
-                let array = raw::mxCreateNumericArray(2, [0, 0].as_ptr(), id, 1);
+                let data = raw::mxMalloc(bytes);
+                let array = raw::mxCreateUninitNumericArray(2, [0, 0].as_ptr(), id, 1);
                 raw::mxSetData(array, data);
                 raw::mxSetDimensions(array, lengths, rank);
                 array
             }
-            _ => raw::mxCreateNumericArray(rank, lengths, id, complex.into()),
+            _ => raw::mxCreateUninitNumericArray(rank, lengths, id, complex.into()),
         };
         let array = present(array, bytes)?;
         let data = match bytes {
             0 => &mut [],
             _ => slice::from_raw_parts_mut(present(raw::mxGetData(array), bytes)?.cast(), bytes),
         };
-        memory::prefer_huge_pages(data);
-        Ok((array, ElementsMut::from_bytes(class, data)))
+        Ok((array, data))
     }
 }
 
@@ -66,11 +65,12 @@ pub unsafe fn value(source: &Value, filled: &mut [Option<*mut mxArray>]) -> Resu
             Value::Filled(index) => (filled.get_mut(*index).and_then(Option::take))
                 .ok_or_else(|| Error::Internal(format!("no output {index} is left to return"))),
             Value::Numbers { layout, bytes } => {
-                let (array, mut data) = zeros(layout)?;
-                if data.bytes().len() != bytes.len() {
+                let (array, data) = blank(layout)?;
+                if data.len() != bytes.len() {
                     return Err(Error::Internal("a result does not fit its shape".into()));
                 }
-                data.bytes().copy_from_slice(bytes);
+                data.as_mut_ptr()
+                    .copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len());
                 Ok(array)
             }
             Value::Text(text) => {

@@ -10,7 +10,7 @@ use std::ffi::c_int;
 use std::slice;
 use std::sync::Once;
 
-use lumex_base::{Error, Monitor, Placement, Result, threads};
+use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, memory, threads};
 
 use crate::raw::{self, mxArray};
 use crate::supervise::{guarded, supervise};
@@ -95,13 +95,7 @@ pub unsafe fn enter(
             count => slice::from_raw_parts(inputs.cast(), count as usize),
         };
         let mut name = "call";
-        let outcome = serve(
-            domain,
-            commands,
-            &mut name,
-            inputs,
-            output_count.max(1) as usize,
-        );
+        let outcome = serve(commands, &mut name, inputs, output_count.max(1) as usize);
         let failure = outcome.map(|arrays| outputs.copy_from(arrays.as_ptr(), arrays.len()));
         let failure = failure.map_err(|error| {
             let identifier = format!("lumex:{domain}:{name}:{}", error.reason());
@@ -111,6 +105,12 @@ pub unsafe fn enter(
             )
         });
         if let Err((identifier, message)) = failure {
+            // Lets Octave raise a pending Ctrl-C itself, which unlike an error no `try` swallows.
+            #[cfg(feature = "octave")]
+            if crate::interrupt::is_pending() {
+                raw::mexEvalString(c"pause(0);".as_ptr());
+            }
+
             raw::mexErrMsgIdAndTxt(
                 identifier.0.as_ptr().cast(),
                 c"%s".as_ptr(),
@@ -125,7 +125,6 @@ pub unsafe fn enter(
 /// # Safety
 /// Only on the host's thread, outside `catch_unwind`.
 unsafe fn serve(
-    domain: &str,
     commands: &[(&'static str, Gateway)],
     name: &mut &'static str,
     inputs: &[&mxArray],
@@ -163,18 +162,21 @@ unsafe fn serve(
             };
 
             let Job { outputs, work } = guarded(|| gateway(&call))?;
-            let label = call
-                .shows_progress()?
-                .then(|| format!("lumex.{domain}.{name}"));
+            let label = call.shows_progress()?.then(|| format!("Lumex {name}"));
             let mut data = Vec::new();
             for output in &outputs {
                 // SAFETY: as above.
-                let (array, elements) = unsafe { create::zeros(output) }?;
+                let (array, bytes) = unsafe { create::blank(output) }?;
                 arrays.push(Some(array));
-                data.push(elements);
+                data.push((output.class, bytes));
             }
+            let work = || {
+                let zeroed =
+                    |(class, bytes)| ElementsMut::from_bytes(class, memory::touch(bytes, 0));
+                work(data.into_iter().map(zeroed).collect(), &monitor)
+            };
             // SAFETY: as above.
-            unsafe { supervise(|| work(data, &monitor), &monitor, label.as_deref()) }?
+            unsafe { supervise(work, &monitor, label.as_deref()) }?
         }
     };
 

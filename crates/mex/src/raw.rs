@@ -27,7 +27,7 @@ host_functions! {
     fn mxCreateCellArray ["_interleaved"] (rank: usize, shape: *const usize) -> *mut mxArray;
     fn mxCreateCharArray ["_interleaved"] (rank: usize, shape: *const usize) -> *mut mxArray;
     fn mxCreateLogicalArray ["_interleaved"] (rank: usize, shape: *const usize) -> *mut mxArray;
-    fn mxCreateNumericArray ["_interleaved"] (
+    fn mxCreateUninitNumericArray ["_interleaved"] (
         rank: usize, shape: *const usize, class: u32, complex: u32
     ) -> *mut mxArray;
     fn mxCreateStructArray ["_interleaved"] (
@@ -46,7 +46,8 @@ host_functions! {
         output_count: c_int, outputs: *mut *mut mxArray,
         input_count: c_int, inputs: *const *const mxArray, function: *const c_char
     ) -> *mut mxArray;
-    fn mxCalloc [] (count: usize, size: usize) -> *mut c_void;
+    fn mexEvalString [] (code: *const c_char) -> c_int;
+    fn mxMalloc [] (bytes: usize) -> *mut c_void;
     fn mxSetData [] (array: *mut mxArray, data: *mut c_void);
     fn mxSetDimensions [] (array: *mut mxArray, shape: *const usize, rank: usize) -> c_int;
 }

@@ -1,6 +1,6 @@
 //! Separable filters of N-D arrays, and sums of them.
 
-pub mod cpu;
+mod cpu;
 mod gaussian;
 pub mod gpu;
 mod omit_nan;
@@ -66,7 +66,7 @@ impl Filter {
         elements * self.passes().count()
     }
 
-    pub fn cost<T: Real>(&self, elements: usize, transferred_bytes: usize) -> Cost {
+    fn cost<T: Real>(&self, elements: usize, transferred_bytes: usize) -> Cost {
         let bytes = (self.work(elements) * size_of::<T>()) as f64;
         Cost {
             one_core_seconds: bytes * CORE_SECONDS_PER_BYTE,

@@ -1,12 +1,12 @@
-//! The legacy sum on the GPU, with as many planes at a time as fit.
+//! The GPU back end: as many planes at a time as fit go through [`crate::filter`].
 
-use lumex_base::{Monitor, Result};
+use lumex_base::{Array, ElementsMut, Monitor, Result, memory};
 use lumex_gpu::{Gpu, Launch, Ptr};
 use lumex_kernels::csdd::LEGACY;
 
-use super::cpu;
 use crate::bins::{BinnedImage, Level};
 use crate::filter::{self, Filter};
+use crate::lines::LineFilter;
 
 /// More planes at a time than this holds are no faster.
 const BATCH_BYTES: usize = 512 << 20;
@@ -24,19 +24,18 @@ struct Planes {
 
 pub fn add_responses(
     gpu: &Gpu,
-    laplacian: &Filter,
+    [gau, gau2]: [LineFilter; 2],
     image: &BinnedImage,
     sums: &mut [f64],
     monitor: &Monitor,
 ) -> Result<()> {
+    let laplacian = &Filter::of_rows_and_columns(&[[gau, gau2].map(Some), [gau2, gau].map(Some)]);
     let (pixels, channel) = (image.pixels(), &image.channels[0]);
     let plane_bytes = filter::gpu::resident_bytes::<f64>(laplacian, &[image.height, image.width]);
     let fixed_bytes = pixels + size_of_val(sums) + size_of_val(&channel.levels[..]);
     let room = gpu.available_memory()?.saturating_sub(fixed_bytes);
     if room < plane_bytes {
-        return cpu::add_responses_by(image, sums, |plane, response| {
-            filter::gpu::apply::<f64>(gpu, laplacian, plane, response, monitor)
-        });
+        return add_responses_on_host(gpu, laplacian, image, sums, monitor);
     }
     let batch = (room.min(BATCH_BYTES) / plane_bytes).clamp(1, channel.levels.len());
 
@@ -64,7 +63,37 @@ pub fn add_responses(
         filter::gpu::apply_resident(gpu, laplacian, &[image.height, image.width, count], data)?;
         add.launch(Launch::covering(pixels, 256), &arguments)?;
         gpu.synchronize()?;
-        monitor.advance(laplacian.work(data.len()))?;
+        monitor.advance(data.len())?;
     }
     gpu.download(totals.all(), sums)
+}
+
+/// For when not even one plane fits: the GPU only filters, a part at a time.
+fn add_responses_on_host(
+    gpu: &Gpu,
+    laplacian: &Filter,
+    image: &BinnedImage,
+    sums: &mut [f64],
+    monitor: &Monitor,
+) -> Result<()> {
+    let (shape, channel) = ([image.height, image.width], &image.channels[0]);
+    let (mut plane, mut response) = (
+        memory::zeroed::<u8>(sums.len())?,
+        memory::zeroed::<f64>(sums.len())?,
+    );
+    monitor.begin(laplacian.work(sums.len() * channel.levels.len()));
+    for level in &channel.levels {
+        for (value, &bin) in plane.iter_mut().zip(&channel.bins) {
+            *value = u8::from(bin <= level.bin);
+        }
+        let (input, output) = (
+            Array::new(&shape, &plane),
+            &mut ElementsMut::new(&mut response),
+        );
+        filter::gpu::apply::<f64>(gpu, laplacian, input, output, monitor)?;
+        for (sum, response) in sums.iter_mut().zip(&response) {
+            *sum = f64::from(level.repeats).mul_add(response.abs(), *sum);
+        }
+    }
+    Ok(())
 }

@@ -1,21 +1,28 @@
 //! The original `dericheCSDEMD`: `Σ_k |gau2_y(gau_x B_k) + gau_y(gau2_x B_k)|`, unscaled.
 //!
-//! The two filters may be anything, so the shortcuts of [`crate::score`] do not hold. Each plane
-//! goes through [`crate::filter`] instead, in double.
+//! The two filters may be anything, so they share no state as those of [`crate::score`] do, and
+//! need double precision.
 
 mod cpu;
 mod gpu;
 
-use lumex_base::{Array, Device, Error, Monitor, Result, Warning, describe_shape, for_class};
-use lumex_gpu::{Backend, run_on};
+use lumex_base::{
+    Array, Device, Element, Error, Monitor, Result, Warning, describe_shape, for_class,
+};
+use lumex_gpu::{Backend, Cost, run_on};
 
 use crate::bins::{BinnedImage, GreyRange};
-use crate::filter::Filter;
+
 use crate::lines::LineFilter;
+
+/// Seconds for one pixel of one plane: on one core, and on a mid-range GPU.
+const CORE_SECONDS_PER_SAMPLE: f64 = 5e-9;
+const GPU_SECONDS_PER_SAMPLE: f64 = 0.4e-9;
 
 pub struct Legacy<'a> {
     image: Array<'a>,
-    laplacian: Filter,
+    /// `gau` and `gau2`.
+    filters: [LineFilter; 2],
     /// The response to a plane that holds every pixel.
     full_response: f64,
 }
@@ -28,12 +35,10 @@ impl<'a> Legacy<'a> {
                 describe_shape(image.shape)
             )));
         }
-        let laplacian =
-            Filter::of_rows_and_columns(&[[gau, gau2].map(Some), [gau2, gau].map(Some)]);
         let full_response = (2.0 * gau.gain() * gau2.gain()).abs();
         Ok(Self {
             image,
-            laplacian,
+            filters: [gau, gau2],
             full_response,
         })
     }
@@ -49,18 +54,18 @@ impl<'a> Legacy<'a> {
         }
         let samples = image.pixels() * image.level_count();
         let baseline = image.channels[0].full_planes as f64 * self.full_response;
-        let cost = self
-            .laplacian
-            .cost::<f64>(samples, image.pixels() + size_of_val(sums));
+        let cost = Cost {
+            one_core_seconds: samples as f64 * CORE_SECONDS_PER_SAMPLE,
+            kernel_seconds: samples as f64 * GPU_SECONDS_PER_SAMPLE,
+            transferred_bytes: image.pixels() + 2 * size_of_val(sums),
+        };
         run_on(device, cost, monitor, |backend| {
-            monitor.begin(self.laplacian.work(samples));
+            monitor.begin(samples);
             sums.fill(baseline);
             match backend {
                 _ if samples == 0 => Ok(()),
-                Backend::Cpu => cpu::add_responses(&self.laplacian, &image, sums, monitor),
-                Backend::Gpu(gpu) => {
-                    gpu::add_responses(gpu, &self.laplacian, &image, sums, monitor)
-                }
+                Backend::Cpu => cpu::add_responses(self.filters, &image, sums, monitor),
+                Backend::Gpu(gpu) => gpu::add_responses(gpu, self.filters, &image, sums, monitor),
             }
         })
     }
@@ -70,7 +75,7 @@ impl<'a> Legacy<'a> {
         elements.class().is_float()
             && for_class!(elements.class(), E => {
                 let values = elements.values::<E>();
-                values.iter().all(|&value| lumex_base::Element::to_double(value) <= 1.0)
+                values.iter().all(|&value| value.to_double() <= 1.0)
                     && values.iter().any(|&value| value != values[0])
             })
     }

@@ -1,13 +1,11 @@
 //! Moving a bundle of lines between an array and rows of vectors, one line to a lane.
 
 use fearless_simd::{Simd, SimdBase};
-use lumex_base::Real;
+use lumex_base::{MOST_LANES, Real};
 use ndarray::{ArrayView2, ArrayViewMut2};
 
 /// Vectors side by side in a bundle: whole cache lines, for arrays that are read with a stride.
 pub const WIDTH: usize = 4;
-/// The most lanes that any vector has.
-const MOST_LANES: usize = 16;
 
 /// One sample of each line.
 pub type Row<T, S> = [<T as Real>::Vector<S>; WIDTH];

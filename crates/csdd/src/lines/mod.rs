@@ -12,7 +12,7 @@ mod transition;
 
 use lumex_base::{Error, Result};
 
-pub use recurrence::{Recurrence, Sections};
+pub use recurrence::{Direct, Recurrence, Sections};
 
 /// The most coefficients, and the most state, that one sweep has.
 pub const TAPS: usize = 12;

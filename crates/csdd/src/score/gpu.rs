@@ -14,7 +14,8 @@ use lumex_kernels::csdd::SCORE;
 use super::Scale;
 use crate::bins::{BinnedImage, Level, THRESHOLDS};
 use crate::design::Order;
-use crate::lines::{self, Lines, Padding, gpu::CHUNK as TILE};
+use crate::lines::gpu::{CHUNK as TILE, Transitions, find_entry_states};
+use crate::lines::{Lines, Padding};
 
 /// Values of state that the two sweeps along one line have at one tile.
 const EDGE: usize = 8;
@@ -22,6 +23,8 @@ const EDGE: usize = 8;
 const STATE_BYTES: usize = 768 << 20;
 /// The warps of a block share a tile's thresholds; their buffers fill this much shared memory.
 const TILE_BLOCK_BYTES: usize = 32 << 10;
+/// Threads in a block of `note_edges`, one for each entry of its table.
+const NOTE_THREADS: usize = 128;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -44,7 +47,9 @@ struct Batch<T> {
     scores: Ptr<T>,
     height: usize,
     width: usize,
+
     scale: Scale<T>,
+    transitions: Transitions<T>,
     level_count: u32,
     adds_to_scores: u32,
     levels: [Level; THRESHOLDS],
@@ -145,6 +150,7 @@ pub struct Scorer<'a, T> {
     corners: Buffer<T>,
     note_edges: Kernel<'a>,
     filter_edges: Kernel<'a>,
+
     finish_tiles: Kernel<'a>,
 }
 
@@ -181,6 +187,7 @@ impl<'a, T: Real> Scorer<'a, T> {
             corners: gpu.allocate(edges / TILE * EDGE)?,
             note_edges: kernel("note_edges")?,
             filter_edges: kernel("filter_edges")?,
+
             finish_tiles: kernel("finish_tiles")?,
         })
     }
@@ -209,7 +216,9 @@ impl<'a, T: Real> Scorer<'a, T> {
             scores: scores.ptr(),
             height: self.image.height,
             width: self.width,
+
             scale: Scale::new(sigma),
+            transitions: Transitions::new(&smooth, Padding::Replicate, tiles_down * TILE),
             level_count: 0,
             adds_to_scores: 0,
             levels: [Level::default(); THRESHOLDS],
@@ -223,23 +232,19 @@ impl<'a, T: Real> Scorer<'a, T> {
                 batch.level_count = levels.len() as u32;
                 batch.levels[..levels.len()].copy_from_slice(levels);
 
-                let sweeps = 2 * (tiles_down + tiles_across) * TILE * levels.len();
-                self.note_edges
-                    .launch(Launch::covering(sweeps, 128), &batch)?;
+                let blocks = |tiles: usize| (tiles * TILE * levels.len()).div_ceil(NOTE_THREADS);
+                let sweeps = Launch {
+                    blocks: 2 * (blocks(tiles_down) + blocks(tiles_across)),
+                    threads_per_block: NOTE_THREADS as u32,
+                };
+                self.note_edges.launch(sweeps, &batch)?;
                 let edges = Lines {
                     inner: 4 * levels.len(),
                     length: tiles_down * TILE,
                     outer: 2 * tiles_across,
                 };
-                let source = self.row_edges.all();
-                lines::gpu::find_entry_states(
-                    self.gpu,
-                    &smooth,
-                    Padding::Replicate,
-                    edges,
-                    source,
-                    &self.corners,
-                )?;
+                let (source, corners) = (self.row_edges.all(), self.corners.all());
+                find_entry_states(self.gpu, &smooth, edges, source, corners)?;
                 self.filter_edges
                     .launch(Launch::covering(edges.count() * tiles_down, 128), &batch)?;
                 self.finish_tiles.launch(tiles, &batch)?;
