@@ -274,5 +274,5 @@ template <class T> __device__ void finish_tiles(const Batch<T> &a) {
 
 // The bounds on registers keep enough blocks resident to hide the wait for memory.
 KERNELS_OF_BOTH_PRECISIONS(note_edges, Batch, 128)
-KERNELS_OF_BOTH_PRECISIONS(filter_edges, Batch, 128, 16 / sizeof(T))
+KERNELS_OF_BOTH_PRECISIONS(filter_edges, Batch, 128, 12 / sizeof(T))
 KERNELS_OF_BOTH_PRECISIONS(finish_tiles, Batch, WARP *TILE_WARPS<T>, 4)

@@ -14,3 +14,5 @@ pub mod legacy;
 pub mod lines;
 mod planes;
 pub mod score;
+#[cfg(test)]
+mod testing;

@@ -5,12 +5,12 @@ use lumex_base::{Device, Monitor, Placement, Result, Warning};
 use crate::{Gpu, inventory};
 
 /// What a GPU call costs before any data moves.
-const GPU_CALL_SECONDS: f64 = 150e-6;
+const GPU_CALL_SECONDS: f64 = 300e-6;
 /// What one thread moves over the bus, and what all of them can together.
-const LANE_BYTES_PER_SECOND: f64 = 5e9;
-const BUS_BYTES_PER_SECOND: f64 = 20e9;
+const LANE_BYTES_PER_SECOND: f64 = 7e9;
+const BUS_BYTES_PER_SECOND: f64 = 30e9;
 /// Threads share the memory bus, so each further one adds less than the first.
-const THREAD_EFFICIENCY: f64 = 0.5;
+const THREAD_EFFICIENCY: f64 = 0.35;
 
 #[derive(Clone, Copy)]
 pub enum Backend<'a> {
@@ -86,6 +86,6 @@ mod tests {
         };
         assert!(!cost(1e-5, 0).favours_gpu(1));
         assert!(cost(0.1, 128 << 20).favours_gpu(1));
-        assert!(!cost(0.1, 128 << 20).favours_gpu(64));
+        assert!(!cost(0.1, 128 << 20).favours_gpu(128));
     }
 }

@@ -1,5 +1,6 @@
 //! Filtering an array that stays in host memory, one pass at a time.
 
+use fearless_simd::Level;
 use lumex_base::{Array, ElementsMut, Monitor, Real, Result, memory};
 use rayon::prelude::*;
 
@@ -16,7 +17,15 @@ pub fn apply<T: Real>(
 ) -> Result<()> {
     by_passes::<T>(filter, input, output, |pass, source, target| {
         let lines = pass.lines(input.shape);
-        lines::cpu::filter(&pass.filter, filter.padding, lines, source, target, monitor)
+        lines::cpu::filter(
+            Level::new(),
+            &pass.filter,
+            filter.padding,
+            lines,
+            source,
+            target,
+            monitor,
+        )
     })
 }
 

@@ -54,6 +54,7 @@ pub fn apply<T: Real>(
         let range = start..length.min(start + trip_length);
         let data = buffer.span(0..range.len());
         gpu.upload_as(input.elements.slice(range.clone()), data)?;
+        monitor.check()?;
         apply_resident(
             gpu,
             filter,

@@ -13,7 +13,7 @@ pub use gaussian::{Gaussian, Orders};
 use crate::lines::{LineFilter, Lines, Padding};
 
 /// Seconds for one pass over one byte: on one core, and on a mid-range GPU.
-const CORE_SECONDS_PER_BYTE: f64 = 0.3e-9;
+const CORE_SECONDS_PER_BYTE: f64 = 0.55e-9;
 const GPU_SECONDS_PER_BYTE: f64 = 5e-12;
 
 /// One filter along one dimension, counted from 0.

@@ -24,6 +24,7 @@ type States<T, S> = [[<T as Real>::Vector<S>; STATES]; WIDTH];
 
 /// Filters `source` into `target`, or `target` in place. Reports one unit of progress a sample.
 pub fn filter<T: Real>(
+    instructions: Level,
     filter: &LineFilter,
     padding: Padding,
     lines: Lines,
@@ -43,7 +44,7 @@ pub fn filter<T: Real>(
     let target = ArrayViewMut3::from_shape(shape, target)
         .expect(fits)
         .permuted_axes(order);
-    for_form!(filter.form, R => dispatch!(Level::new(), simd => {
+    for_form!(filter.form, R => dispatch!(instructions, simd => {
         let sweeps = Sweeps::new(simd, filter, padding, lines.length);
         filter_bundles::<T, _, R>(&sweeps, source, target, monitor)
     }))
@@ -66,7 +67,7 @@ fn filter_bundles<T: Real, S: Simd, R: Recurrence>(
         .map(move |target| (sources.next(), target));
 
     let scratch = |_| {
-        let rows = || memory::filled(length.min(BLOCK), [sweeps.zero; WIDTH]);
+        let rows = || memory::filled(length.min(BLOCK), Row([sweeps.zero; WIDTH]));
         Ok((
             rows()?,
             rows()?,
@@ -198,18 +199,19 @@ impl<T: Real, S: Simd> Sweeps<T, S> {
             let samples = bundle.load(self.simd, block);
             let results = &mut results[..samples.len()];
             for slot in slots.clone() {
+                assert!(slot <= WIDTH - ABREAST);
                 let (taps, mut states) = (self.taps[BACKWARD], [entry[slot], entry[slot + 1]]);
                 for (row, result) in samples.iter().zip(results.iter_mut()).rev() {
                     for (k, state) in states.iter_mut().enumerate() {
-                        result[slot + k] = R::output(&taps, state, self.zero);
-                        R::advance(&taps, state, row[slot + k]);
+                        result.0[slot + k] = R::output(&taps, state, self.zero);
+                        R::advance(&taps, state, row.0[slot + k]);
                     }
                 }
                 let (taps, mut states) = (self.taps[FORWARD], [forward[slot], forward[slot + 1]]);
                 for (row, result) in samples.iter().zip(results.iter_mut()) {
                     for (k, state) in states.iter_mut().enumerate() {
-                        R::advance(&taps, state, row[slot + k]);
-                        result[slot + k] = R::output(&taps, state, result[slot + k]);
+                        R::advance(&taps, state, row.0[slot + k]);
+                        result.0[slot + k] = R::output(&taps, state, result.0[slot + k]);
                     }
                 }
                 [forward[slot], forward[slot + 1]] = states;
@@ -233,7 +235,7 @@ impl<T: Real, S: Simd> Sweeps<T, S> {
             let (taps, mut states) = (self.taps[direction], [all[slot], all[slot + 1]]);
             for row in rows.clone() {
                 for (k, state) in states.iter_mut().enumerate() {
-                    R::advance(&taps, state, row[slot + k]);
+                    R::advance(&taps, state, row.0[slot + k]);
                 }
             }
             [all[slot], all[slot + 1]] = states;
@@ -258,7 +260,7 @@ impl<T: Real, S: Simd> Sweeps<T, S> {
                     .last()
                     .expect("no block is empty");
                 for (direction, edge) in [first, last].into_iter().enumerate() {
-                    for (state, edge) in starts[direction].iter_mut().zip(edge) {
+                    for (state, edge) in starts[direction].iter_mut().zip(edge.0) {
                         for k in 0..R::STATES {
                             state[k] = edge * steady[direction][k];
                         }
@@ -297,6 +299,39 @@ fn add_product<T: Real, S: Simd, R: Recurrence>(
         for (&entry, value) in row.iter().zip(state).take(R::STATES) {
             if entry != T::zero() {
                 *sum = value.mul_add(entry, *sum);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::design::{Order, Poles, gaussian};
+    use crate::testing::{convolve, largest_difference, seeded};
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        /// A host runs only the widest instruction set, so this is the test of the narrowest.
+        #[test]
+        fn any_vector_width_gives_the_direct_sum(
+            (inner, length, outer) in (select(&[1, 3, 37][..]), 1..70_usize, 1..40_usize),
+            sigma in 0.7..9.0,
+            order in select(&[Order::Smooth, Order::First, Order::Second][..]),
+            padding in select(&[Padding::Replicate, Padding::Symmetric, Padding::Zero][..]),
+        ) {
+            let lines = Lines { inner, length, outer };
+            let scrambled = |k| (k as f64).powi(2).sin();
+            let values: Vec<_> = (0..inner * length * outer).map(scrambled).collect();
+            let expected = convolve(&values, [inner, length], sigma, order, padding);
+            for instructions in [Level::baseline(), Level::new()] {
+                let mut actual: Vec<_> = values.iter().map(|&value| value as f32).collect();
+                let (design, monitor) = (gaussian(sigma, order, Poles::Four), Monitor::default());
+                filter(instructions, &design, padding, lines, None, &mut actual, &monitor)?;
+                prop_assert!(largest_difference(&actual, &expected) < 2e-6);
             }
         }
     }

@@ -128,3 +128,44 @@ impl<T: Real<Vector<S> = V>, S: Simd, V: SimdFloat<S>> PlaneFilter<V, 1> for Lap
 fn dot<S: Simd, V: SimdFloat<S>>(a: [V; 2], b: [V; 2]) -> V {
     a[0].mul_add(b[0], a[1] * b[1])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bins::GreyRange;
+    use crate::testing::{self, largest_difference, seeded};
+    use lumex_base::{Array, Error};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(8))]
+
+        #[test]
+        fn any_vector_width_gives_the_direct_sum(
+            shape in [1..24_usize, 1..40_usize],
+            sigma in 0.7..4.0,
+            noise in proptest::collection::vec(any::<u8>(), 24 * 40),
+        ) {
+            let values = &noise[..shape[0] * shape[1]];
+            let expected = testing::score(values, shape, sigma);
+            let image = BinnedImage::new(Array::new(&shape, values), GreyRange::LEGACY)?;
+            let (mut actual, monitor) = (vec![f32::NAN; values.len()], Monitor::default());
+            for instructions in [InstructionSet::baseline(), InstructionSet::new()] {
+                let score = dispatch!(instructions, simd => scorer_for(simd, &image, &monitor));
+                score?(sigma, &mut actual)?;
+                prop_assert!(largest_difference(&actual, &expected) < 5e-4);
+            }
+        }
+    }
+
+    #[test]
+    fn a_cancelled_score_stops() {
+        let image = BinnedImage::new(Array::new(&[1, 2], &[0_u8, 9]), GreyRange::LEGACY).unwrap();
+        let monitor = Monitor::default();
+        monitor.cancel();
+        assert_eq!(
+            stack(&image, &[2.0], &mut [0.0_f32; 2], &monitor),
+            Err(Error::Interrupted)
+        );
+    }
+}

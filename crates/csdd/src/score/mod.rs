@@ -18,13 +18,12 @@ pub use scale::Scale;
 
 use crate::bins::BinnedImage;
 use crate::design::{SMALLEST_RECURSIVE_SIGMA, check_sigma};
+use crate::lines::gpu::CHUNK;
 
 const MOST_SCALES: usize = 1000;
 /// Seconds for one byte of one filtered plane: on one core, and on a mid-range GPU.
-const CORE_SECONDS_PER_BYTE: f64 = 0.4e-9;
+const CORE_SECONDS_PER_BYTE: f64 = 0.5e-9;
 const GPU_SECONDS_PER_BYTE: f64 = 5e-12;
-/// Seconds that the launches for one channel and scale take, however small the image.
-const LAUNCH_SECONDS: f64 = 50e-6;
 
 /// Checks the sigmas that the user knows as `name`.
 pub fn check_sigmas(name: &str, sigmas: &[f64]) -> Result<()> {
@@ -46,10 +45,11 @@ pub(crate) fn work(image: &BinnedImage, sigmas: &[f64]) -> usize {
 
 pub(crate) fn cost<T: Real>(image: &BinnedImage, sigmas: &[f64], result_bytes: usize) -> Cost {
     let bytes = work(image, sigmas) as f64 * size_of::<T>() as f64;
-    let launches = (image.channels.len() * sigmas.len()) as f64;
+    let tiled = [image.height, image.width].map(|length| length.next_multiple_of(CHUNK) as f64);
+    let tiled_share = tiled[0] * tiled[1] / image.pixels().max(1) as f64;
     Cost {
         one_core_seconds: bytes * CORE_SECONDS_PER_BYTE,
-        kernel_seconds: bytes * GPU_SECONDS_PER_BYTE + launches * LAUNCH_SECONDS,
+        kernel_seconds: bytes * tiled_share * GPU_SECONDS_PER_BYTE,
         transferred_bytes: image.pixels() * image.channels.len() + result_bytes,
     }
 }
