@@ -6,7 +6,7 @@ function savePicture(file, pixels, draw)
 previous = get(0, 'CurrentFigure');
 toolkit = {};
 device = '-dpng';
-if lumex.internal.isOctave() && any(strcmp(available_graphics_toolkits(), 'gnuplot'))
+if lumex.internal.isOctave() && any(strcmp(available_graphics_toolkits(), 'gnuplot')) % Octave only
     % Only gnuplot prints without a display; its cairo terminal draws smooth lines and text.
     toolkit = {'__graphics_toolkit__', 'gnuplot'};
     device = '-dpngcairo';
