@@ -16,11 +16,17 @@ pub fn write(
     compiler: &str,
 ) -> Result<()> {
     let names = architectures::names(architectures);
+    let major = compiler
+        .split([' ', '.'])
+        .find_map(|word| word.parse::<i32>().ok())
+        .unwrap_or(0);
     let mut code = format!(
         "/// The architectures with native code; the last also has PTX. Empty in a CPU-only build.\n\
          pub const ARCHITECTURES: &[&str] = &{names:?};\n\
          /// The compiler and its version. Empty in a CPU-only build.\n\
-         pub const COMPILER: &str = {compiler:?};\n"
+         pub const COMPILER: &str = {compiler:?};\n\
+         /// The oldest CUDA version whose driver loads these kernels. 0 in a CPU-only build.\n\
+         pub const CUDA_MAJOR: i32 = {major};\n"
     );
     let mut open: Vec<&str> = Vec::new();
     for (kernel, fatbin) in kernels.iter().zip(fatbins) {

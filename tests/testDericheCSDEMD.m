@@ -76,7 +76,7 @@ function testUnitRangeScoresZeroWithAWarning(device)
     assertEqual(warningOf(@() run(rand(6, 9))), id);
     assert(isempty(warningOf(@() run(zeros(6, 9)))));
     assert(isempty(warningOf(@() run(255 * rand(6, 9)))));
-    assert(isempty(warningOf(@() run(uint8(rand(6, 9))))));
+    assertEqual(warningOf(@() run(rand(6, 9) > 0.5)), id);
     warning('off', id);
     assertClose(run(rand(6, 9)), zeros(6, 9), 1e-10);
 end

@@ -1,4 +1,4 @@
-function varargout = about(varargin)
+function info = about(varargin)
 %ABOUT Report the version, what was found and what is missing.
 %   lumex.about() prints the report. It works before anything is built.
 %
@@ -58,8 +58,7 @@ end
 
 if nargout == 0
     report(info);
-else
-    varargout = {info};
+    clear('info');
 end
 end
 

@@ -18,7 +18,7 @@ if isfield(given, 'folder')
     folder = given.folder;
 end
 if ~(ischar(folder) && isrow(folder))
-    error('lumex:core:demo:badClass', 'lumex.demo: folder is %s, but must be text.', ...
+    error('lumex:core:demo:badClass', 'lumex.demo: folder is %s, but must be a name.', ...
           lumex.internal.describe(folder));
 end
 [drawable, advice] = lumex.internal.canDraw();

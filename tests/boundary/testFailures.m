@@ -72,3 +72,17 @@ function testCtrlCStopsACall()
     assertMentions(printed, 'then 42');
     assert(isempty(strfind(printed, 'not stopped')));
 end
+
+function testAForkedProcessStillComputes()
+    if ~exist('OCTAVE_VERSION', 'builtin') || ~isunix()
+        skip('only Octave on Unix can fork');
+    end
+    printed = runInNewHost( ...
+        sprintf('addpath(''%s''); I = uint8(magic(200) / 160);', toolboxFolder()), ...
+        'S = lumex.csdd.score(I, 3); child = fork();', ...
+        'if child == 0, gap = max(max(abs(lumex.csdd.score(I, 3) - S)));', ...
+        'last = lumex.lastRun(); fprintf(''child on %s: %d\n'', last.device, gap < 2e-3);', ...
+        'else, waitpid(child); disp(isequal(lumex.csdd.score(I, 3), S) * 42); end');
+    assertMentions(printed, 'child on cpu: 1', '42');
+    assert(isempty(strfind(printed, 'panicked')));
+end

@@ -69,3 +69,19 @@ function testHandlesAreChecked()
     assertEqual(probe('fetch', 'handle', second), 'two');
     probe('discard', 'handle', second);
 end
+
+function testMatricesWithoutFullStorage()
+    for X = {eye(300), 1:5, eye(3, 'single')}
+        assertEqual(probe('mirror', 'X', {X{1}}), {full(X{1})});
+    end
+    assertEqual(probe('mirror', 'X', struct('z', eye(300) * (1 + 2i))), struct('z', [300 600]));
+    assertEqual(probe('conjugate', 'X', eye(300) * 1i), full(eye(300)) * -1i);
+end
+
+function testOversizedValuesAreRefusedUnread()
+    id = 'lumex:probe:mirror:badClass';
+    assertError(@() probe('mirror', 'X', cell(1, 1e6)), id, 'oversized cell');
+    assertError(@() probe('mirror', 'X', repmat({cell(1, 900)}, 1, 900)), id, 'oversized cell');
+    assertError(@() probe('mirror', 'X', blanks(2^20 + 1)), id, 'oversized char');
+    assertError(@() probe('mirror', 'X', sparse(2^46, 4)), id, 'sparse');
+end

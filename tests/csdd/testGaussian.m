@@ -278,3 +278,17 @@ function testBadInput()
     assertError(@() run(2, 'OmitNaN', true, 'Order', 1), [id 'badValue'], 'OmitNaN');
     assertError(@() run(2, 'Precision', 'half'), [id 'badValue'], 'Precision', 'half', 'single');
 end
+
+function testOmitNaNStaysWithinTheValidValues(device)
+% Here the fit's negative tail nearly cancels the lone sample's own weight.
+    X = NaN(600);
+    X(:, 1:100) = 1;
+    X(300, 340) = 0;
+    Y = lumex.csdd.gaussian(X, 50, 'OmitNaN', true, 'Device', device);
+    assertClose(Y(300, 340), 0.013, 0.014);
+end
+
+function testSkippingEveryDimensionChangesNothing(device)
+    X = int64(2)^60 + int64([1 2; 3 5]);
+    assertEqual(lumex.csdd.gaussian(X, 0, 'Device', device), X);
+end

@@ -169,3 +169,21 @@ function testBadInput()
     end
     assertError(@() lumex.csdd.score(I), [id 'missingArgument'], 'sigmas');
 end
+
+function testWideIntegersThatFillLittleOfTheirClassWarn()
+    I = uint16(16 * magic(15));
+    assertEqual(warningOf(@() lumex.csdd.score(I, 2)), 'lumex:csdd:image:narrowRange');
+    assertEqual(warningOf(@() lumex.csdd.detect(int32(I))), 'lumex:csdd:image:narrowRange');
+    assertEqual(warningOf(@() lumex.csdd.score(I, 2, 'Range', [0 65535])), '');
+    assertEqual(warningOf(@() lumex.csdd.score(16 * I, 2)), '');
+    assertEqual(warningOf(@() lumex.csdd.score(0 * I, 2)), '');
+end
+
+function testRefusalsSayWhatWouldDo()
+    id = 'lumex:csdd:score:';
+    assertError(@() lumex.csdd.score([0.5 1.001], 2), [id 'outOfRange'], '0.5..1.001', 'clip');
+    assertError(@() lumex.csdd.score([3 255], 2), [id 'outOfRange'], '3..255', 'Range');
+    assertError(@() lumex.csdd.score(NaN(2), 2), [id 'outOfRange'], 'NaN', 'Range');
+    assertError(@() lumex.csdd.score('photo.png', 2), [id 'badClass'], 'imread');
+    assertError(@() lumex.csdd.score(zeros(5, 6, 4), 2), [id 'badSize'], '5x6x4', '1:3');
+end

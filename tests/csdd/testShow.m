@@ -71,3 +71,13 @@ function testBadInputOpensNoFigure()
     assertError(@() lumex.csdd.show(I, [], 'Colour', 'r'), [id 'unknownOption'], 'Color');
     assertEqual(numel(findall(0, 'Type', 'figure')), before);
 end
+
+function testAnEmptyImageAddsCirclesToTheLastOne()
+    cleanup = requireGraphics(); %#ok<NASGU>
+    I = uint8(patternImage(30, 50, 3));
+    first = lumex.csdd.show(I, [10; 20; 3]);
+    second = lumex.csdd.show([], [40; 8; 9], 'Color', 'red');
+    assertEqual(drawnPixels(), I);
+    assertEqual(findobj(gca(), 'Type', 'line'), [second; first]);
+    assertEqual(get(gca(), {'XLim', 'YLim'}), {[0.5 50.5], [0.5 30.5]});
+end

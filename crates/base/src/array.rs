@@ -59,6 +59,16 @@ impl<'a> Elements<'a> {
         bytemuck::cast_slice(self.bytes)
     }
 
+    /// The least and the greatest value that is not NaN; `[Inf, -Inf]` if there is none.
+    pub fn extent(self) -> [f64; 2] {
+        const NONE: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+        let widen = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        for_class!(self.class, E => {
+            let extent = |run: &[E]| run.iter().map(|v| [v.to_double(); 2]).fold(NONE, widen);
+            self.values().par_chunks(TASK_LENGTH).map(extent).reduce(|| NONE, widen)
+        })
+    }
+
     /// Converts every element, on the calling thread.
     #[inline(always)]
     pub fn read_into<T: Real>(self, target: &mut [T]) {

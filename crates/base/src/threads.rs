@@ -1,5 +1,6 @@
 //! Lumex's own thread pool. Rayon's global one could be neither resized nor stopped.
 
+use std::process;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -13,6 +14,8 @@ static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
 struct Workers {
     pool: Arc<ThreadPool>,
     threads: Vec<JoinHandle<()>>,
+    /// A forked process inherits this struct, but not the threads.
+    process: u32,
 }
 
 /// Locks a mutex even after a panic: the call that panicked has failed, but the host goes on.
@@ -32,7 +35,9 @@ pub fn count() -> Result<usize> {
 pub fn pool() -> Result<Arc<ThreadPool>> {
     let count = count()?;
     let mut workers = lock(&WORKERS);
-    if let Some(outdated) = workers.take_if(|workers| workers.threads.len() != count) {
+    let is_outdated =
+        |workers: &mut Workers| workers.threads.len() != count || workers.process != process::id();
+    if let Some(outdated) = workers.take_if(is_outdated) {
         outdated.join();
     }
     let workers = match &mut *workers {
@@ -66,10 +71,17 @@ impl Workers {
                 Error::rejected("outOfMemory", message)
             })?;
         let pool = Arc::new(pool);
-        Ok(Self { pool, threads })
+        Ok(Self {
+            pool,
+            threads,
+            process: process::id(),
+        })
     }
 
     fn join(self) {
+        if self.process != process::id() {
+            return std::mem::forget(self);
+        }
         // A pool that is still shared ends by itself once its last user is done.
         if Arc::into_inner(self.pool).is_some() {
             for thread in self.threads {

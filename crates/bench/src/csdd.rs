@@ -1,11 +1,12 @@
 //! Filters and scores. The images are noise, in which no threshold plane can be skipped.
 
-use lumex_base::{Array, Class, Elements, Real, Result};
-use lumex_csdd::bins::{BinnedImage, GreyRange};
+use lumex_base::{Array, Class, Elements, Monitor, Real, Result};
+use lumex_csdd::bins::BinnedImage;
 use lumex_csdd::design::Poles;
 use lumex_csdd::detect::Detector;
 use lumex_csdd::filter::{self, Gaussian};
 use lumex_csdd::lines::Padding;
+use lumex_csdd::range::GreyRange;
 use lumex_csdd::score::gpu::{Scorer, strips};
 
 use crate::timing::{Bench, noise};
@@ -61,6 +62,6 @@ fn score<T: Real>(bench: &Bench, workload: &str, channels: usize, sigmas: &[f64]
     let planes = scorer.allocate_planes(sigmas.len())?;
     bench.resident(workload, || {
         let mut scales = sigmas.iter().zip(&planes);
-        scales.try_for_each(|(&sigma, plane)| scorer.score(sigma, plane.all()))
+        scales.try_for_each(|(&sigma, plane)| scorer.score(sigma, plane.all(), &Monitor::default()))
     })
 }

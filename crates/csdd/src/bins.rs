@@ -5,14 +5,15 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level as InstructionSet, dispatch};
-use lumex_base::{Array, Class, Elements, Error, Result, describe_number, describe_shape, memory};
+use lumex_base::{Array, Elements, Error, Result, describe_shape, memory};
 use rayon::prelude::*;
+
+use crate::range::{GreyRange, WHITE};
 
 pub const THRESHOLDS: usize = 128;
 /// Grey levels between thresholds.
 pub const BIN_WIDTH: f64 = 2.0;
 const FIRST_THRESHOLD: f64 = 1.01;
-const WHITE: f64 = 255.0;
 
 /// Pixels binned at a time, and by one task.
 const RUN: usize = 512;
@@ -42,67 +43,13 @@ pub struct BinnedImage {
     pub channels: Vec<Channel>,
 }
 
-/// The values that stand for grey levels 0 and 255.
-#[derive(Debug, Clone, Copy)]
-pub struct GreyRange {
-    bounds: [f64; 2],
-    /// Ends the message about data outside the range.
-    remedy: &'static str,
-}
-
-impl GreyRange {
-    pub const LEGACY: Self = Self {
-        bounds: [0.0, WHITE],
-        remedy: "rescale it, or call lumex.csdd.score with 'Range', [low high]",
-    };
-
-    /// The option `Range`, or else the range of the class.
-    pub fn new(given: Option<[f64; 2]>, class: Class) -> Result<Self> {
-        let [low, high] = given.unwrap_or(class.image_range());
-        if !(low < high && (high - low).is_normal() && (WHITE / (high - low)).is_finite()) {
-            let [low, high] = [low, high].map(describe_number);
-            return Err(Error::bad_value(format!(
-                "Range must be finite [low high] with low < high, but is [{low} {high}]"
-            )));
-        }
-        let remedy = "give its black and white levels as 'Range', [low high]";
-        Ok(Self {
-            bounds: [low, high],
-            remedy,
-        })
-    }
-
-    /// A single image may reach the bounds as single precision rounds them.
-    fn admitted(self, class: Class) -> [f64; 2] {
-        let [low, high] = self.bounds;
-        let rounded = |bound: f64| f64::from((bound as f32).clamp(f32::MIN, f32::MAX));
-        match class {
-            Class::Single => [low.min(rounded(low)), high.max(rounded(high))],
-            _ => [low, high],
-        }
-    }
-
-    fn refusal(self, value: f64) -> Error {
-        let ([low, high], remedy) = (self.bounds.map(describe_number), self.remedy);
-        let message = match value.is_nan() {
-            true => format!(
-                "I holds NaN, which lies in no 'Range'; replace it with a value from {low} to {high}"
-            ),
-            false => format!(
-                "I holds {}, outside {low}..{high}; {remedy}",
-                describe_number(value)
-            ),
-        };
-        Error::rejected("outOfRange", message)
-    }
-}
-
 /// The height and width of a grey or RGB image.
 pub fn image_size(image: Array) -> Result<[usize; 2]> {
     match *image.shape {
         [height, width] | [height, width, 1 | 3] => Ok([height, width]),
         _ => Err(Error::bad_size(format!(
-            "I must be a grey (H x W) or RGB (H x W x 3) image, but is {}",
+            "I must be a grey (H x W) or RGB (H x W x 3) image, but is {}; pick channels, as in \
+             I(:, :, 1:3)",
             describe_shape(image.shape)
         ))),
     }
@@ -154,9 +101,8 @@ fn bin_channels<const N: usize>(elements: Elements, range: GreyRange) -> Result<
         });
         dispatch!(InstructionSet::new(), _ => bin_pixels(sources, range, bins))
     };
-    // Collected in order, so that the first bad pixel is the one reported.
-    let outcomes: Vec<_> = tasks.into_par_iter().enumerate().map(bin_task).collect();
-    let occupancies = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+    let occupancies: Option<Vec<_>> = tasks.into_par_iter().enumerate().map(bin_task).collect();
+    let occupancies = occupancies.ok_or_else(|| range.refusal(elements))?;
 
     let channel = |(index, bins): (usize, Vec<u8>)| {
         let occurs = |&bin: &u8| occupancies.iter().any(|seen| seen[index][usize::from(bin)]);
@@ -174,13 +120,13 @@ fn bin_channels<const N: usize>(elements: Elements, range: GreyRange) -> Result<
     Ok(planes.into_iter().enumerate().map(channel).collect())
 }
 
-/// Returns which bins occur in each channel.
+/// Returns which bins occur in each channel, unless a value lies outside the range.
 #[inline(always)]
 fn bin_pixels<const N: usize>(
     sources: [Elements; N],
     range: GreyRange,
     mut bins: [&mut [u8]; N],
-) -> Result<[[bool; 256]; N]> {
+) -> Option<[[bool; 256]; N]> {
     let [lowest, highest] = range.admitted(sources[0].class());
     let (black, scale) = (range.bounds[0], WHITE / (range.bounds[1] - range.bounds[0]));
     let mut seen = [[false; 256]; N];
@@ -192,8 +138,7 @@ fn bin_pixels<const N: usize>(
             source.slice(run.clone()).read_into(grey);
             let admitted = |value: f64| (value >= lowest) & (value <= highest);
             if !grey.iter().fold(true, |all, &value| all & admitted(value)) {
-                let stray = grey.iter().find(|&&value| !admitted(value));
-                return Err(range.refusal(*stray.expect("one was just seen")));
+                return None;
             }
             for value in grey {
                 *value = ((*value - black) * scale).clamp(0.0, WHITE);
@@ -212,7 +157,7 @@ fn bin_pixels<const N: usize>(
             bins.iter().for_each(|&bin| seen[usize::from(bin)] = true);
         }
     }
-    Ok(seen)
+    Some(seen)
 }
 
 /// Ohta's three nearly uncorrelated colour planes, each mapped onto 0..255.

@@ -1,14 +1,15 @@
 //! The commands of `csddMex`: each reads its arguments and hands one library call to a job.
 
-use lumex_base::{Array, Class, Error, Precision, Real, Result, for_precision};
+use lumex_base::{Array, Class, Error, Monitor, Precision, Real, Result, Warning, for_precision};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use crate::bins::{BinnedImage, GreyRange, image_size};
+use crate::bins::{BinnedImage, image_size};
 use crate::design::{self, Order, Poles};
 use crate::detect::{Detector, Region};
 use crate::filter::{Filter, Gaussian};
 use crate::legacy::Legacy;
 use crate::lines::{LineFilter, Padding};
+use crate::range::{GreyRange, narrow_range_advice};
 
 lumex_mex::gateway!("csdd", {
     "coefficients" => coefficients,
@@ -153,31 +154,65 @@ fn legacy<'a>(call: &'a Call) -> Result<Job<'a>> {
     ))
 }
 
-fn read_image<'a>(call: &'a Call) -> Result<(Array<'a>, GreyRange, Precision)> {
-    let image = call.get("I")?.array()?;
-    let range = GreyRange::new(
-        call.option("Range", Argument::fixed_numbers)?,
-        image.class(),
-    )?;
-    Ok((image, range, call.precision(image.class())?))
+/// The image of `score` or `detect`, with the options that say how to read it.
+struct Image<'a> {
+    array: Array<'a>,
+    range: GreyRange,
+    range_is_default: bool,
+    precision: Precision,
+}
+
+impl<'a> Image<'a> {
+    fn read(call: &'a Call) -> Result<Self> {
+        let (argument, given) = (
+            call.get("I")?,
+            call.option("Range", Argument::fixed_numbers)?,
+        );
+        if argument.text().is_ok() {
+            return Err(Error::bad_class(
+                argument.mismatch("pixels, such as imread returns"),
+            ));
+        }
+        let array = argument.array()?;
+        Ok(Self {
+            array,
+            range: GreyRange::new(given, array.class())?,
+            range_is_default: given.is_none(),
+            precision: call.precision(array.class())?,
+        })
+    }
+
+    fn binned(&self, monitor: &Monitor) -> Result<BinnedImage> {
+        let binned = BinnedImage::new(self.array, self.range)?;
+        if self.range_is_default
+            && let Some(message) = narrow_range_advice(self.array.elements)
+        {
+            monitor.warn(Warning {
+                identifier: "lumex:csdd:image:narrowRange",
+                message,
+                once: false,
+            });
+        }
+        Ok(binned)
+    }
 }
 
 fn score<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let (image, range, precision) = read_image(call)?;
-    let ([height, width], device) = (image_size(image)?, call.device()?);
+    let image = Image::read(call)?;
+    let ([height, width], device) = (image_size(image.array)?, call.device()?);
     let sigmas = call.get("sigmas")?.numbers()?;
     crate::score::check_sigmas("sigmas", &sigmas)?;
-    let output = Output::real(precision.class(), &[height, width, sigmas.len()]);
+    let output = Output::real(image.precision.class(), &[height, width, sigmas.len()]);
     Ok(Job::filling(output, move |mut output, monitor| {
-        let image = BinnedImage::new(image, range)?;
-        for_precision!(precision, T => {
-            crate::score::stack::<T>(&image, &sigmas, output.values(), device, monitor)
+        let binned = image.binned(monitor)?;
+        for_precision!(image.precision, T => {
+            crate::score::stack::<T>(&binned, &sigmas, output.values(), device, monitor)
         })
     }))
 }
 
 fn detect<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let ((image, range, precision), device) = (read_image(call)?, call.device()?);
+    let (image, device) = (Image::read(call)?, call.device()?);
     let default = Detector::default();
     let detector = Detector {
         sigmas: call
@@ -195,9 +230,9 @@ fn detect<'a>(call: &'a Call) -> Result<Job<'a>> {
     };
     detector.check()?;
     Ok(Job::returning(move |monitor| {
-        let image = BinnedImage::new(image, range)?;
-        for_precision!(precision, T => {
-            frames_and_scores::<T>(&detector.detect::<T>(&image, device, monitor)?)
+        let binned = image.binned(monitor)?;
+        for_precision!(image.precision, T => {
+            frames_and_scores::<T>(&detector.detect::<T>(&binned, device, monitor)?)
         })
     }))
 }

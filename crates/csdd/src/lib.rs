@@ -13,6 +13,7 @@ mod gateway;
 pub mod legacy;
 pub mod lines;
 mod planes;
+pub mod range;
 pub mod score;
 #[cfg(test)]
 mod testing;

@@ -124,11 +124,12 @@ impl<'a, T: Real, S: Simd, const N: usize> Planes<'a, T, S, N> {
                         #[inline(always)]
                         || group.note_edges(rows, width, strip_width, edges),
                     );
+                    monitor.check()
                 };
                 let edges = self.edges.par_chunks_mut(strips);
                 edges
                     .zip(rows.par_chunks(ROW_BATCH * width))
-                    .for_each(note_edges);
+                    .try_for_each(note_edges)?;
 
                 let finish_strip = |scratch: &mut _, (strip, sums): (usize, &mut [T])| {
                     let _fast_decay = FlushToZero::enable();

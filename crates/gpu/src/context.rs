@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cudarc::driver::{DriverError, result, sys};
 use lumex_base::{Error, Result};
 
-use crate::driver::{During, describe};
+use crate::driver::{During, describe, inventory};
 
 pub(crate) struct Context {
     device: sys::CUdevice,
@@ -42,9 +42,9 @@ impl Context {
         Ok(id)
     }
 
-    /// False once a reset has destroyed everything made in this context.
+    /// False once a reset has destroyed everything made in this context, or a fork has lost it.
     pub fn is_alive(&self) -> bool {
-        self.current_id() == Ok(self.id)
+        !inventory().is_inherited() && self.current_id() == Ok(self.id)
     }
 
     /// Makes this the calling thread's context.
@@ -68,6 +68,9 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        if inventory().is_inherited() {
+            return;
+        }
         // SAFETY: gives back the share that `retain` took; every resource holds this alive.
         let _ = unsafe { result::primary_ctx::release(self.device) };
     }

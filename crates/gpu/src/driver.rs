@@ -1,5 +1,6 @@
 //! Finding the driver and listing its devices.
 
+use std::process;
 use std::sync::OnceLock;
 
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUresult};
@@ -7,9 +8,6 @@ use cudarc::driver::{DriverError, result};
 use lumex_base::{Error, Result};
 
 use crate::context::Context;
-
-/// The first driver that has every function we call, as `cuDriverGetVersion` counts.
-const OLDEST_DRIVER: i32 = 12_000;
 
 /// What this machine offers.
 #[derive(Debug, Default)]
@@ -19,6 +17,7 @@ pub struct Inventory {
     pub gpus: usize,
     /// Why a GPU that seems to be there cannot be used.
     pub obstacle: Option<String>,
+    process: u32,
 }
 
 pub fn inventory() -> &'static Inventory {
@@ -27,7 +26,10 @@ pub fn inventory() -> &'static Inventory {
 }
 
 fn survey() -> Inventory {
-    let mut found = Inventory::default();
+    let mut found = Inventory {
+        process: process::id(),
+        ..Inventory::default()
+    };
     let mut version = 0;
     // SAFETY: loads NVIDIA's driver library, and calls it only if it is there.
     let answered = unsafe {
@@ -37,11 +39,15 @@ fn survey() -> Inventory {
         return found;
     }
     let cuda = format!("{}.{}", version / 1000, version % 1000 / 10);
+    // Version 12 has every function that we call.
+    let needed = lumex_kernels::CUDA_MAJOR.max(12);
     match result::init().and_then(|()| result::device::get_count()) {
         Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => {}
         Err(error) => found.obstacle = Some(format!("the driver fails: {}", describe(error))),
-        Ok(_) if version < OLDEST_DRIVER => {
-            found.obstacle = Some(format!("the driver is too old (CUDA {cuda}); update it"));
+        Ok(_) if version / 1000 < needed => {
+            found.obstacle = Some(format!(
+                "the driver runs CUDA {cuda}, and this build needs {needed}; update the driver"
+            ));
         }
         Ok(count) => found.gpus = count as usize,
     }
@@ -53,10 +59,16 @@ fn survey() -> Inventory {
 }
 
 impl Inventory {
+    /// Whether this process is a fork of the one that started the driver, which is then off limits.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.gpus > 0 && self.process != process::id()
+    }
+
     /// Why the GPU of this number cannot be tried, if it cannot.
     pub fn obstacle_to(&self, number: usize) -> Option<String> {
         match (&self.obstacle, &self.driver, self.gpus) {
             (Some(obstacle), ..) => Some(obstacle.clone()),
+            _ if self.is_inherited() => Some("CUDA does not work in a forked process".into()),
             (_, None, _) => Some("no NVIDIA driver was found; a GPU needs one installed".into()),
             (.., 0) => Some("the NVIDIA driver lists no GPU".into()),
             (.., gpus) if (1..=gpus).contains(&number) => None,
@@ -79,6 +91,7 @@ pub struct DeviceInfo {
 
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     (1..=inventory().gpus)
+        .filter(|_| !inventory().is_inherited())
         .map(|number| inspect(number).during("listing devices"))
         .collect()
 }

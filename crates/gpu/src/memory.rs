@@ -1,7 +1,7 @@
 //! Device buffers, and the pool that keeps them between calls.
 //!
 //! A freed block can be handed out again at once, since everything that touches it is ordered on
-//! the device's one compute stream.
+//! the device's one compute stream, or on a mark taken there after the block was allocated.
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;

@@ -139,7 +139,7 @@ impl Gpu {
     }
 
     /// Copies to the device while the kernels queued since `free` run; they must not use
-    /// `target`. Later work waits for the copy.
+    /// `target`, whose buffer must be older than the mark. Later work waits for the copy.
     pub fn upload_after<T: Pod>(&self, free: &Mark, source: &[T], target: Span<T>) -> Result<()> {
         assert_eq!(source.len(), target.len());
         let source: &[u8] = bytemuck::cast_slice(source);

@@ -131,7 +131,7 @@ unsafe fn serve(
     output_count: usize,
 ) -> Result<Vec<*mut mxArray>> {
     // SAFETY: the caller's promise, here and in each block below.
-    let read = |array, name: &str| unsafe { read::argument(array, name.into(), 0) };
+    let read = |array, name: &str| unsafe { read::argument(array, name) };
     let Some((&command, pairs)) = inputs.split_first().filter(|split| split.1.len() % 2 == 0)
     else {
         return Err(Error::rejected(

@@ -13,8 +13,8 @@ function c = coefficients(varargin)
 %   for n >= 0, and h(-n) = (-1)^ORDER h(n). It is scaled so that the signals 1, n and n^2/2
 %   give 1 under orders 0, 1 and 2. For SIGMA >= 1 it is within 0.3%, 0.5% and 1.5% of the
 %   peak of the true kernel. The fit is poor below SIGMA 0.7, and 16 coefficients lose digits
-%   as SIGMA grows: a smoothed unit step is off by about 1e-11 at 32, 2e-6 at 512 and 0.06 at
-%   10000. lumex.csdd.gaussian has neither limit.
+%   as SIGMA grows: a smoothed unit step is off by about 1e-11 at 32, 2e-6 at 512 and 0.3 near
+%   10000; rounded to single, by 3% at 50. lumex.csdd.gaussian has neither limit.
 %
 %   Example:
 %     c = lumex.csdd.coefficients(4, 1);

@@ -18,12 +18,14 @@ function [frames, scores] = detect(varargin)
 %
 %   Options:
 %     'Sigmas'     three or more increasing scales in pixels; default 2 * 2.^((0:12) / 3), which
-%                  is 2 to 32. A single scale gives the spatial maxima at that scale
+%                  is 2 to 32 and finds radii of about 4 to 40. A single scale gives the spatial
+%                  maxima at that scale
 %     'Threshold'  the score to exceed, in grey levels; default 5
 %     'EdgeRatio'  the limit on the ratio of a peak's curvatures; default 10. Inf keeps ridges
 %     'MaxRegions' how many of the strongest to keep; default Inf
 %     'Range'      [LO HI], the values of grey levels 0 and 255. The default is the whole range
-%                  of an integer class, else [0 1]. Data outside it, or NaN, is an error
+%                  of an integer class, else [0 1]. Data outside it, or NaN, is an error.
+%                  Give it for 12-bit data or counts, which fill little of their class
 %     'Device'     'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'  'single' or 'double'; the default is double for double input, else single
 %     'Progress'   false silences the progress report of a long call

@@ -18,12 +18,13 @@ function Y = gaussian(varargin)
 %     'Order'      0 (default), 1 or 2. A vector has one entry per SIGMA, or two for a scalar
 %                  SIGMA: [0 1] is d/dx and [1 0] is d/dy. A scalar applies to every filtered
 %                  dimension; if X is a row or a column, along its length only
-%     'Padding'    'replicate' (default), 'symmetric' (mirrored, end sample repeated) or 'zero'
+%     'Padding'    'replicate' (default), 'symmetric' (mirrored, end sample repeated) or 'zero'.
+%                  Zeros pad a dimension of length 1 too: smooth a row with SIGMA [0 s]
 %     'Poles'      4, or 6 for a kernel about 50 times closer to the true one. The default is
 %                  4, and 6 with 'OmitNaN'
 %     'OmitNaN'    true averages the other samples and leaves each NaN in place; order 0 only.
-%                  By default a NaN or Inf spreads as far as the kernel, which for a recursive
-%                  one is the whole line
+%                  Otherwise a NaN spreads, as Inf always does, as far as the kernel reaches:
+%                  for a recursive one, along the whole line
 %     'Device'     'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'  'single' or 'double'; the default is double for double input, else single
 %     'Progress'   false silences the progress report of a long call

@@ -17,7 +17,8 @@ function S = score(varargin)
 %
 %   Options:
 %     'Range'      [LO HI], the values of grey levels 0 and 255. The default is the whole range
-%                  of an integer class, else [0 1]. Data outside it, or NaN, is an error
+%                  of an integer class, else [0 1]. Data outside it, or NaN, is an error.
+%                  Give it for 12-bit data or counts, which fill little of their class
 %     'Device'     'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'  'single' or 'double'; the default is double for double input, else single
 %     'Progress'   false silences the progress report of a long call

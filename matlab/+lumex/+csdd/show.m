@@ -1,8 +1,10 @@
-function varargout = show(varargin)
+function outline = show(varargin)
 %SHOW Draw an image with its regions.
 %   lumex.csdd.show(I, FRAMES) draws the H x W grey or H x W x 3 RGB image I, and for each
 %   column [x; y; sigma] of FRAMES the circle of radius sqrt(2) sigma pixels around column x
 %   and row y. FRAMES may be empty. As with plot, the axes are cleared first unless hold is on.
+%
+%   lumex.csdd.show([], FRAMES) adds the circles to what the axes already show.
 %
 %   lumex.csdd.show(..., NAME, VALUE) sets options.
 %
@@ -30,18 +32,21 @@ checkImage(given.I);
 [x, y] = circles(given.frames);
 pixels = displayPixels(given.I, displayRange(given));
 style = {'Color', lineColor(given), 'LineWidth', lineWidth(given)};
-parent = newplot(parentAxes(given));
+parent = parentAxes(given);
 
 % The low-level forms of image and line leave the hold state alone.
-[height, width, ~] = size(pixels);
 if ~isempty(pixels)
+    parent = newplot(parent);
+    [height, width, ~] = size(pixels);
     image('Parent', parent, 'CData', pixels, 'XData', [1 width], 'YData', [1 height]);
+    % Octave's gnuplot toolkit scales even true colour by CLim, and would draw the image white.
+    set(parent, 'YDir', 'reverse', 'DataAspectRatio', [1 1 1], 'CLim', [0 255], 'Box', 'on', ...
+        'XLim', 0.5 + [0, width], 'YLim', 0.5 + [0, height], 'Layer', 'top');
 end
 outline = line('Parent', parent, 'XData', x, 'YData', y, style{:});
-% Octave's gnuplot toolkit scales even true colour by CLim, and would draw the image white.
-set(parent, 'YDir', 'reverse', 'DataAspectRatio', [1 1 1], 'CLim', [0 255], 'Box', 'on', ...
-    'XLim', 0.5 + [0, max(width, 1)], 'YLim', 0.5 + [0, max(height, 1)], 'Layer', 'top');
-varargout = repmat({outline}, 1, min(nargout, 1));
+if nargout == 0
+    clear('outline');
+end
 end
 
 function checkImage(I)

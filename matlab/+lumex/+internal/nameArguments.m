@@ -25,9 +25,6 @@ for k = find(cellfun('isclass', args, 'string') | cellfun('isclass', args, 'gpuA
         args{k} = gather(args{k});
     end
 end
-% Octave keeps ranges, diagonal and permutation matrices in a form that a MEX file cannot read.
-dense = cellfun(@isnumeric, args) & ~cellfun(@issparse, args);
-args(dense) = cellfun(@full, args(dense), 'UniformOutput', false);
 
 if count <= leading
     pairs = [positional(1:count); args];
@@ -77,7 +74,7 @@ known = ['''' strjoin(options, ''', ''') ''''];
 if ~isName(args{k})
     error('lumex:badOptions', 'argument %d is %s, but must be an option name: %s.', ...
           k, lumex.internal.describe(args{k}), known);
-elseif k == numel(args)
+elseif any(strcmpi(args{k}, options))
     error('lumex:badOptions', '''%s'' has no value; options are name-value pairs: %s.', ...
           args{k}, known);
 end

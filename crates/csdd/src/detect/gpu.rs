@@ -47,7 +47,7 @@ pub(super) fn find_peaks<T: Real>(
             (column.clamp(RADIUS, image.width - RADIUS) - strip.columns.start) * height
         };
         for (newest, &sigma) in detector.sigmas.iter().enumerate() {
-            scorer.score(sigma, plane(newest))?;
+            scorer.score(sigma, plane(newest), monitor)?;
             if let Some((scale, beside)) = detector.searchable(newest) {
                 let (mut first_pixel, end) = (pixel(strip.trusted.start), pixel(strip.trusted.end));
                 let mut step = end - first_pixel;

@@ -100,6 +100,11 @@ impl Filter {
     ) -> Result<()> {
         match backend {
             _ if input.elements.is_empty() => Ok(()),
+            // Even double would round the widest integers.
+            _ if self.passes().next().is_none() && input.class() == output.class() => {
+                output.bytes().copy_from_slice(input.elements.bytes());
+                Ok(())
+            }
             Backend::Cpu => cpu::apply::<T>(self, input, output, monitor),
             Backend::Gpu(gpu) => gpu::apply::<T>(gpu, self, input, output, monitor),
         }

@@ -2,6 +2,7 @@
 
 use lumex_base::{Array, Device, ElementsMut, Monitor, Real, Result, memory};
 use lumex_gpu::run_on;
+use num_traits::clamp;
 use rayon::prelude::*;
 
 use super::Filter;
@@ -20,6 +21,7 @@ impl Filter {
         let mut known = memory::zeroed::<T>(length)?;
         input.elements.par_read_into(&mut known);
         if !known.par_iter().any(|value| value.is_nan()) {
+            drop(known);
             return self.apply::<T>(input, output, device, monitor);
         }
         // Zero padding is valid, so there the mask marks what is missing, to be padded with zeros.
@@ -51,6 +53,11 @@ impl Filter {
             .map(|pass| pass.filter.central_weight())
             .product();
         let least_weight = T::from_double(0.5 * own_weight);
+        let [least, most] = input.elements.extent().map(T::from_double);
+        let [least, most] = match marks_missing {
+            true => [least.min(T::zero()), most.max(T::zero())],
+            false => [least, most],
+        };
         let samples = (output.values::<T>(), &weights, &known, &mask).into_par_iter();
         samples.for_each(|(result, &weight, &value, &mark)| {
             let weight = if marks_missing {
@@ -61,7 +68,8 @@ impl Filter {
             *result = match (mark == 1) == marks_missing {
                 true => T::nan(),
                 false if weight < least_weight => value,
-                false => *result / weight,
+                // A mean lies among its values, whatever those tails do.
+                false => clamp(*result / weight, least, most),
             };
         });
         Ok(())

@@ -6,14 +6,12 @@
 mod cpu;
 mod gpu;
 
-use lumex_base::{
-    Array, Device, Element, Error, Monitor, Result, Warning, describe_shape, for_class,
-};
+use lumex_base::{Array, Device, Error, Monitor, Result, Warning, describe_shape};
 use lumex_gpu::{Backend, Cost, run_on};
 
-use crate::bins::{BinnedImage, GreyRange};
-
+use crate::bins::BinnedImage;
 use crate::lines::LineFilter;
+use crate::range::GreyRange;
 
 /// Seconds for one pixel of one plane: on one core, and on a mid-range GPU.
 const CORE_SECONDS_PER_SAMPLE: f64 = 5e-9;
@@ -45,7 +43,7 @@ impl<'a> Legacy<'a> {
 
     pub fn run(&self, sums: &mut [f64], device: Device, monitor: &Monitor) -> Result<()> {
         let image = BinnedImage::new(self.image, GreyRange::LEGACY)?;
-        if self.seems_scaled_to_one() {
+        if image.level_count() == 0 && self.seems_scaled_to_one() {
             monitor.warn(Warning {
                 identifier: "lumex:csdd:dericheCSDEMD:unitRange",
                 message: "I lies within 0..1, below every threshold; it should be in 0..255".into(),
@@ -71,12 +69,7 @@ impl<'a> Legacy<'a> {
     }
 
     fn seems_scaled_to_one(&self) -> bool {
-        let elements = self.image.elements;
-        elements.class().is_float()
-            && for_class!(elements.class(), E => {
-                let values = elements.values::<E>();
-                values.iter().all(|&value| value.to_double() <= 1.0)
-                    && values.iter().any(|&value| value != values[0])
-            })
+        let [least, most] = self.image.elements.extent();
+        least < most && most <= 1.0
     }
 }

@@ -132,7 +132,7 @@ fn dot<S: Simd, V: SimdFloat<S>>(a: [V; 2], b: [V; 2]) -> V {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bins::GreyRange;
+    use crate::range::GreyRange;
     use crate::testing::{self, largest_difference, seeded};
     use lumex_base::{Array, Error};
     use proptest::prelude::*;

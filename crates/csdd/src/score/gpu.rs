@@ -21,6 +21,8 @@ use crate::lines::{Lines, Padding};
 const EDGE: usize = 8;
 /// Thresholds are taken in batches whose states stay within this.
 const STATE_BYTES: usize = 768 << 20;
+/// Queuing more pixels of planes than this would keep Ctrl-C waiting on a slow card.
+const QUEUED_SAMPLES: usize = 1 << 31;
 /// The warps of a block share a tile's thresholds; their buffers fill this much shared memory.
 const TILE_BLOCK_BYTES: usize = 32 << 10;
 /// Threads in a block of `note_edges`, one for each entry of its table.
@@ -94,11 +96,19 @@ pub fn strips<T: Real>(
     // Beyond this many sigmas the kernel's tail is lost in the rounding of `T`.
     let reach = if size_of::<T>() == 4 { 14.0 } else { 24.0 };
     let context = (reach * sigmas.iter().copied().fold(0.0, f64::max)) as usize + 3;
-    let column_bytes = base_bytes + level_bytes;
-    let step = (available / column_bytes / TILE * TILE).saturating_sub(2 * context);
+    let step_for = |levels: usize| {
+        let columns = available / (base_bytes + levels * level_bytes);
+        (columns / TILE * TILE).saturating_sub(2 * context)
+    };
+    // Four levels keep every warp of a tile busy, which is worth it unless context then dominates.
+    let step = step_for(if step_for(4) >= context.max(TILE) {
+        4
+    } else {
+        1
+    });
     if step < TILE {
         let narrowest = width.min(2 * context + TILE).next_multiple_of(TILE);
-        let needed = narrowest * column_bytes;
+        let needed = narrowest * (base_bytes + level_bytes);
         return Err(Error::GpuMemory { needed, available });
     }
     let cut = |start: usize| {
@@ -122,12 +132,12 @@ pub fn stack<T: Real>(
         let planes = scorer.allocate_planes(plane_count)?;
         let skipped = strip.trusted.start - strip.columns.start;
         let trusted = skipped * height..(skipped + strip.trusted.len()) * height;
-        scorer.score(sigmas[0], planes[0].all())?;
+        scorer.score(sigmas[0], planes[0].all(), monitor)?;
         for (index, target) in scores.chunks_mut(image.pixels()).enumerate() {
             // Each plane travels while the next is computed.
             let ready = gpu.mark()?;
             if let Some(&sigma) = sigmas.get(index + 1) {
-                scorer.score(sigma, planes[(index + 1) % 2].all())?;
+                scorer.score(sigma, planes[(index + 1) % 2].all(), monitor)?;
             }
             let target = &mut target[strip.trusted.start * height..strip.trusted.end * height];
             gpu.download_after(&ready, planes[index % 2].span(trusted.clone()), target)?;
@@ -199,7 +209,7 @@ impl<'a, T: Real> Scorer<'a, T> {
     }
 
     /// Queues the score at one sigma.
-    pub fn score(&self, sigma: f64, scores: Span<T>) -> Result<()> {
+    pub fn score(&self, sigma: f64, scores: Span<T>, monitor: &Monitor) -> Result<()> {
         let [tiles_down, tiles_across] = [self.image.height, self.width].map(|n| n.div_ceil(TILE));
         let warps = TILE_BLOCK_BYTES / (2 * TILE * TILE * size_of::<T>());
         let tiles = Launch {
@@ -226,6 +236,7 @@ impl<'a, T: Real> Scorer<'a, T> {
         if self.image.level_count() == 0 {
             return self.finish_tiles.launch(tiles, &batch);
         }
+        let mut queued = 0;
         for (channel, [columns, rows]) in self.image.channels.iter().zip(&self.bins) {
             for levels in channel.levels.chunks(self.batch) {
                 (batch.columns, batch.rows) = (columns.ptr(), rows.ptr());
@@ -249,6 +260,13 @@ impl<'a, T: Real> Scorer<'a, T> {
                     .launch(Launch::covering(edges.count() * tiles_down, 128), &batch)?;
                 self.finish_tiles.launch(tiles, &batch)?;
                 batch.adds_to_scores = 1;
+
+                queued += scores.len() * levels.len();
+                if queued > QUEUED_SAMPLES {
+                    queued = 0;
+                    self.gpu.synchronize()?;
+                    monitor.check()?;
+                }
             }
         }
         Ok(())
