@@ -1,6 +1,7 @@
 function workloads = csddWorkloads()
 %CSDDWORKLOADS Rows of {name, @() input, @(input, device) result} for runBenchmarks.
-%   The images are noise, in which no threshold plane can be skipped.
+%   The images are noise, in which no threshold plane can be skipped. One photograph
+%   joins them if LUMEX_DATA is set.
 
     workloads = cell(0, 3);
     for side = [4096 2048]
@@ -17,6 +18,12 @@ function workloads = csddWorkloads()
     workloads(end + 1, :) = {
         'csdd detect 800x640 RGB 13 scales', @() randi([0 255], 640, 800, 3, 'uint8'), ...
         @(I, device) lumex.csdd.detect(I, 'Device', device, 'Progress', false)};
+    photograph = fullfile(getenv('LUMEX_DATA'), 'csdd', 'graf', 'img1.png');
+    if exist(photograph, 'file')
+        workloads(end + 1, :) = {
+            'csdd detect graf 800x640 RGB 13 scales', @() imread(photograph), ...
+            @(I, device) lumex.csdd.detect(I, 'Device', device, 'Progress', false)};
+    end
     gau = lumex.csdd.coefficients(8, 0);
     gau2 = lumex.csdd.coefficients(8, 2);
     workloads(end + 1, :) = {

@@ -22,7 +22,7 @@ const EDGE_BYTES: usize = 400 << 20;
 const SCRATCH_BYTES: usize = 400 << 20;
 /// Rows that a thread takes at a time.
 const ROW_BATCH: usize = 8;
-/// Lines swept together, so that one fills the other's waits.
+/// Lines swept together, so that one fills the other's waits and both share each load of a tap.
 const ABREAST: usize = 2;
 
 pub type Vector<T, S> = <T as Real>::Vector<S>;
@@ -253,19 +253,22 @@ impl<'a, T: Real, S: Simd, F: PlaneFilter<Vector<T, S>, N>, const N: usize> Grou
             let shares = &mut scratch.rows[..upper.len()];
             let mut states = [upper_edge[BACKWARD], lower_edge[BACKWARD]];
             for ((&upper, &lower), shares) in bins.clone().zip(shares.iter_mut()).rev() {
-                for (k, bin) in [upper, lower].into_iter().enumerate() {
-                    shares[k] = filter.row_output(BACKWARD, &states[k], [self.zero; 2]);
-                    filter.row_advance(BACKWARD, &mut states[k], self.sample(bin));
-                }
+                *shares = [
+                    filter.row_output(BACKWARD, &states[0], [self.zero; 2]),
+                    filter.row_output(BACKWARD, &states[1], [self.zero; 2]),
+                ];
+                filter.row_advance(BACKWARD, &mut states[0], self.sample(upper));
+                filter.row_advance(BACKWARD, &mut states[1], self.sample(lower));
             }
             let mut states = [upper_edge[FORWARD], lower_edge[FORWARD]];
             let columns = scratch.halfway.chunks_exact_mut(column_pitch(height));
             for (((&upper, &lower), shares), column) in bins.zip(shares.iter()).zip(columns) {
-                let results = &mut column[top..top + ABREAST];
-                for (k, bin) in [upper, lower].into_iter().enumerate() {
-                    filter.row_advance(FORWARD, &mut states[k], self.sample(bin));
-                    results[k] = filter.row_output(FORWARD, &states[k], shares[k]);
-                }
+                filter.row_advance(FORWARD, &mut states[0], self.sample(upper));
+                filter.row_advance(FORWARD, &mut states[1], self.sample(lower));
+                column[top..top + ABREAST].copy_from_slice(&[
+                    filter.row_output(FORWARD, &states[0], shares[0]),
+                    filter.row_output(FORWARD, &states[1], shares[1]),
+                ]);
             }
         }
     }
@@ -284,20 +287,22 @@ impl<'a, T: Real, S: Simd, F: PlaneFilter<Vector<T, S>, N>, const N: usize> Grou
                 filter.column_steady(BACKWARD, right[height - 1]),
             ];
             for ((&left, &right), shares) in samples.clone().zip(shares.iter_mut()).rev() {
-                for (k, samples) in [left, right].into_iter().enumerate() {
-                    shares[k] = filter.column_output(BACKWARD, &states[k]);
-                    filter.column_advance(BACKWARD, &mut states[k], samples);
-                }
+                *shares = [
+                    filter.column_output(BACKWARD, &states[0]),
+                    filter.column_output(BACKWARD, &states[1]),
+                ];
+                filter.column_advance(BACKWARD, &mut states[0], left);
+                filter.column_advance(BACKWARD, &mut states[1], right);
             }
             let mut states = [
                 filter.column_steady(FORWARD, left[0]),
                 filter.column_steady(FORWARD, right[0]),
             ];
             for ((&left, &right), shares) in samples.zip(shares.iter_mut()) {
-                for (k, samples) in [left, right].into_iter().enumerate() {
-                    filter.column_advance(FORWARD, &mut states[k], samples);
-                    shares[k] += filter.column_output(FORWARD, &states[k]);
-                }
+                filter.column_advance(FORWARD, &mut states[0], left);
+                filter.column_advance(FORWARD, &mut states[1], right);
+                shares[0] += filter.column_output(FORWARD, &states[0]);
+                shares[1] += filter.column_output(FORWARD, &states[1]);
             }
             for (k, sums) in sums.chunks_mut(height).enumerate() {
                 self.add_magnitudes(shares, k, sums);
