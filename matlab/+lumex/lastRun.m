@@ -18,5 +18,5 @@ function run = lastRun(varargin)
 %   See also lumex.devices, lumex.about.
 
 lumex.internal.checkArguments('core', 'lumex.lastRun', varargin, {}, {});
-run = lumex.internal.session('lastRun');
+run = lumex.internal.callState('lastRun');
 end

@@ -13,7 +13,7 @@ function release(varargin)
 
 lumex.internal.checkArguments('core', 'lumex.release', varargin, {}, {});
 try
-    lumex.internal.session('release');
+    lumex.internal.callState('release');
 catch cause
     error(lumex.internal.publicError(cause, 'core', 'lumex.release', 'release'));
 end

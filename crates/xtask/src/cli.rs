@@ -30,16 +30,16 @@ pub enum Task {
         #[arg(long)]
         suite_only: bool,
         #[command(flatten)]
-        session: Session,
+        options: RunOptions,
     },
     /// Build, run each domain on simulated data, and write pictures to target/demo
-    Demo(Session),
+    Demo(RunOptions),
     /// Build and run the benchmarks
     Bench {
         /// Run only the benchmarks that match
         pattern: Option<String>,
         #[command(flatten)]
-        session: Session,
+        options: RunOptions,
     },
     /// Check the format and the language of every source file
     Lint(Kernels),
@@ -57,7 +57,7 @@ pub struct Kernels {
 
 /// The options of a task that builds the toolbox and then runs it.
 #[derive(Args)]
-pub struct Session {
+pub struct RunOptions {
     /// The program to run in; MATLAB must be on the PATH
     #[arg(long, value_enum, default_value_t)]
     pub host: Host,

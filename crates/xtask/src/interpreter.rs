@@ -9,7 +9,7 @@ use std::{env, iter};
 
 use anyhow::{Context, Result, bail};
 
-use crate::cli::Session;
+use crate::cli::RunOptions;
 use crate::host::Host;
 use crate::{process, setup};
 
@@ -22,9 +22,9 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn for_session(session: &Session) -> Result<Self> {
-        let limit = Duration::from_secs(session.timeout);
-        match (session.host, &session.octave) {
+    pub fn from_options(options: &RunOptions) -> Result<Self> {
+        let limit = Duration::from_secs(options.timeout);
+        match (options.host, &options.octave) {
             (Host::Octave, program) => Self::octave(program.as_deref(), limit),
             (Host::Matlab, None) => Self::matlab(limit),
             (Host::Matlab, Some(_)) => bail!("--octave does not go with --host matlab"),

@@ -17,7 +17,7 @@ use std::{env, fs, path};
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-use cli::{Session, Task};
+use cli::{RunOptions, Task};
 use interpreter::{Interpreter, quote};
 use workspace::Workspace;
 
@@ -51,12 +51,12 @@ fn run(task: Task) -> Result<()> {
         Task::Test {
             pattern,
             suite_only,
-            session,
-        } => test(&workspace, &session, pattern, suite_only),
-        Task::Demo(session) => demo(&workspace, &session),
-        Task::Bench { pattern, session } => {
-            let interpreter = prepare(&workspace, &session)?;
-            toolbox::build_bench(&workspace, &session.kernels)?;
+            options,
+        } => test(&workspace, &options, pattern, suite_only),
+        Task::Demo(options) => demo(&workspace, &options),
+        Task::Bench { pattern, options } => {
+            let interpreter = prepare(&workspace, &options)?;
+            toolbox::build_bench(&workspace, &options.kernels)?;
             interpreter.call(&workspace.root.join("bench"), "runBenchmarks", pattern)
         }
         Task::Lint(kernels) => lint::run(&workspace, &kernels),
@@ -64,24 +64,24 @@ fn run(task: Task) -> Result<()> {
 }
 
 /// Sets up and builds. The interpreter comes first, so that its absence shows before a long build.
-fn prepare(workspace: &Workspace, session: &Session) -> Result<Interpreter> {
-    let interpreter = Interpreter::for_session(session)?;
-    setup::nvcc(workspace, &session.kernels)?;
-    toolbox::build(workspace, session.host, &session.kernels)?;
+fn prepare(workspace: &Workspace, options: &RunOptions) -> Result<Interpreter> {
+    let interpreter = Interpreter::from_options(options)?;
+    setup::nvcc(workspace, &options.kernels)?;
+    toolbox::build(workspace, options.host, &options.kernels)?;
     Ok(interpreter)
 }
 
 fn test(
     workspace: &Workspace,
-    session: &Session,
+    options: &RunOptions,
     pattern: Option<String>,
     suite_only: bool,
 ) -> Result<()> {
     let data = data_folder()?.map(|folder| ("LUMEX_DATA", folder.into_os_string()));
-    let mut interpreter = prepare(workspace, session)?;
+    let mut interpreter = prepare(workspace, options)?;
     if pattern.is_none() && !suite_only {
         process::announce("Running the Rust tests");
-        let mut cargo = workspace.cargo("test", &session.kernels);
+        let mut cargo = workspace.cargo("test", &options.kernels);
         process::run(cargo.arg("--workspace").envs(data.clone()))?;
     }
     interpreter.variables.extend(data);
@@ -102,8 +102,8 @@ fn data_folder() -> Result<Option<PathBuf>> {
     Ok(Some(folder))
 }
 
-fn demo(workspace: &Workspace, session: &Session) -> Result<()> {
-    let interpreter = prepare(workspace, session)?;
+fn demo(workspace: &Workspace, options: &RunOptions) -> Result<()> {
+    let interpreter = prepare(workspace, options)?;
     let folder = workspace.root.join("target").join("demo");
     fs::create_dir_all(&folder)?;
     let folder = folder.display().to_string();

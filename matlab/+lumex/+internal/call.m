@@ -17,10 +17,10 @@ end
 command = regexprep(name, '.*\.', '');
 try
     pairs = lumex.internal.nameArguments(args, positional, options, required);
-    lumex.internal.session('enter', domain);
+    lumex.internal.callState('enter', domain);
     [run, varargout{1:nargout}] = feval(['lumex.internal.' domain 'Mex'], command, pairs{:});
 catch cause
     error(lumex.internal.publicError(cause, domain, name, command));
 end
-lumex.internal.session('record', name, run, toc(started));
+lumex.internal.callState('record', name, run, toc(started));
 end

@@ -1,14 +1,14 @@
-function result = session(action, name, run, seconds)
-%SESSION What the wrappers remember between calls.
+function result = callState(action, name, run, seconds)
+%CALLSTATE What the wrappers remember between calls.
 %   Each MEX file has its own GPU memory pool and cannot see the others, so what spans them
 %   is kept here. Like them, this function is locked, and outlives "clear all".
 %
-%   lumex.internal.session('enter', DOMAIN) precedes a call: the domain used before, if it
+%   lumex.internal.callState('enter', DOMAIN) precedes a call: the domain used before, if it
 %   is another one, gives its idle GPU memory back.
-%   lumex.internal.session('record', NAME, RUN, SECONDS) follows a call that succeeded: it
+%   lumex.internal.callState('record', NAME, RUN, SECONDS) follows a call that succeeded: it
 %   notes the run and raises its warnings.
-%   lumex.internal.session('lastRun') returns that note.
-%   lumex.internal.session('release') releases every domain that has been entered.
+%   lumex.internal.callState('lastRun') returns that note.
+%   lumex.internal.callState('release') releases every domain that has been entered.
 
 persistent current entered warned lastRun
 if isempty(lastRun)
