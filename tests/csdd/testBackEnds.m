@@ -138,12 +138,31 @@ function testSplitLegacyCall(device)
     end
 end
 
+function testLinesLongerThanGpuMemory()
+    gpus = requireGpus();
+    setenv('LUMEX_GPU_MEMORY', '1');
+    c = lumex.csdd.coefficients(5, 1);
+    for gpu = gpus
+        for precision = {'single', 'double'}
+            X = rand(2, 700001, precision{1});
+            calls = {@(d) lumex.csdd.gaussian(X, [1 250], 'Padding', 'symmetric', 'Device', d), ...
+                     @(d) lumex.csdd.gaussian(X', [0.5 0], 'Padding', 'zero', 'Device', d), ...
+                     @(d) lumex.csdd.laplacian(X(1, :), 3, 'Poles', 6, 'Device', d), ...
+                     @(d) lumex.csdd.recursiveFilter(X, c, [], 'Device', d)};
+            for k = 1:numel(calls)
+                assertClose(calls{k}(gpu), calls{k}('cpu'), filterTolerance(X, precision{1}), ...
+                    func2str(calls{k}));
+            end
+        end
+    end
+end
+
 function testWorkThatCannotBeSplit()
     gpus = requireGpus();
     setenv('LUMEX_GPU_MEMORY', '1');
     x = ones(2^21, 1);
     for gpu = gpus
-        assertError(@() lumex.csdd.gaussian(x, 3, 'Device', gpu), ...
+        assertError(@() lumex.csdd.gaussian(x, 10000, 'Device', gpu), ...
             'lumex:csdd:gaussian:gpuMemory');
         assertClose(lumex.csdd.gaussian(x(1:99), 3, 'Device', gpu), x(1:99), 1e-12);
     end

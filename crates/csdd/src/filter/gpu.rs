@@ -1,17 +1,14 @@
 //! Filtering on the GPU, in as few trips as its memory allows.
 //!
 //! The dimensions up to the last filtered one make a page. As many pages as fit travel together.
-//! If not even one fits, each pass makes its own trips, with as many lines as fit.
+//! If not even one fits, each pass makes [`Trips`] of its own.
 
-use lumex_base::{Array, ElementsMut, Monitor, Real, Result, memory};
+use lumex_base::{Array, ElementsMut, Monitor, Real, Result};
 use lumex_gpu::{Gpu, Span};
-use ndarray::{ArrayViewMut3, Axis};
 
+use super::trips::{TRIP_BYTES, Trips};
 use super::{Filter, Pass, cpu};
-use crate::lines::{self, Lines, Padding};
-
-/// A trip with more pages than this holds is no faster, and keeps Ctrl-C waiting.
-const TRIP_BYTES: usize = 1 << 30;
+use crate::lines;
 
 pub fn apply<T: Real>(
     gpu: &Gpu,
@@ -37,14 +34,14 @@ pub fn apply<T: Real>(
             if let Some(source) = source {
                 target.copy_from_slice(source);
             }
-            pass_in_trips(
+            let (filter, padding) = (&pass.filter, filter.padding);
+            let trips = Trips {
                 gpu,
-                pass,
-                filter.padding,
-                pass.lines(input.shape),
-                target,
+                filter,
+                padding,
                 monitor,
-            )
+            };
+            trips.run(pass.lines(input.shape), target)
         });
     }
     let length = input.elements.len();
@@ -107,55 +104,4 @@ pub fn apply_resident<T: Real>(
     }
     compute_term(last, data)?;
     lines::gpu::add(gpu, data, sum.all())
-}
-
-fn pass_in_trips<T: Real>(
-    gpu: &Gpu,
-    pass: &Pass,
-    padding: Padding,
-    lines: Lines,
-    data: &mut [T],
-    monitor: &Monitor,
-) -> Result<()> {
-    let states = lines::gpu::state_length(
-        &pass.filter,
-        Lines {
-            inner: 1,
-            outer: 1,
-            ..lines
-        },
-    );
-    let line_bytes = (lines.length + states) * size_of::<T>();
-    let fitting = (gpu.available_memory()?.min(TRIP_BYTES) / line_bytes).clamp(1, lines.count());
-    let (inner, outer) = (fitting.min(lines.inner), (fitting / lines.inner).max(1));
-    let buffer = gpu.allocate(inner * lines.length * outer)?;
-    let mut packed = memory::zeroed::<T>(inner * lines.length * outer)?;
-
-    let mut data = ArrayViewMut3::from_shape(lines.row_major(), data).expect("the lines cover it");
-    for mut sheets in data.axis_chunks_iter_mut(Axis(0), outer) {
-        for mut part in sheets.axis_chunks_iter_mut(Axis(2), inner) {
-            let (outer, length, inner) = part.dim();
-            let mut packed = ArrayViewMut3::from_shape(part.dim(), &mut packed).expect("it fits");
-            packed.assign(&part);
-            let values = packed.as_slice_mut().expect("it is contiguous");
-            let trip = buffer.span(0..values.len());
-            gpu.upload(values, trip)?;
-            lines::gpu::filter(
-                gpu,
-                &pass.filter,
-                padding,
-                Lines {
-                    inner,
-                    length,
-                    outer,
-                },
-                trip,
-                trip,
-            )?;
-            gpu.download(trip, values)?;
-            part.assign(&packed);
-            monitor.advance(part.len())?;
-        }
-    }
-    Ok(())
 }

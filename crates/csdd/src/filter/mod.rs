@@ -4,6 +4,7 @@ mod cpu;
 mod gaussian;
 pub mod gpu;
 mod omit_nan;
+mod trips;
 
 use lumex_base::{Array, Device, ElementsMut, Monitor, Real, Result};
 use lumex_gpu::{Backend, Cost, run_on};

@@ -53,6 +53,25 @@ impl LineFilter {
         self.run(FORWARD, [0.0; STATES], 1.0, 1).1
     }
 
+    /// After how many samples both sweeps have forgotten any state, to well below the rounding of
+    /// `T`; `None` if that is more than `limit`.
+    pub fn reach<T: Real>(&self, limit: usize) -> Option<usize> {
+        const STEP: usize = 32;
+        let negligible = 1e-3 * T::epsilon().to_double();
+        let count = self.state_count();
+        let mut memories = [matrix_of::<f64>(|state| state); 2];
+        (STEP..=limit).step_by(STEP).find(|_| {
+            let mut forgotten = true;
+            for (direction, states) in memories.iter_mut().enumerate() {
+                for state in &mut states[..count] {
+                    *state = self.run(direction, *state, 0.0, STEP).0;
+                    forgotten &= state[..count].iter().all(|value| value.abs() < negligible);
+                }
+            }
+            forgotten
+        })
+    }
+
     /// The matrices `(M, N)` that start a sweep under symmetric padding from `M b + N f`, where `f`
     /// is the state in which it would end from rest, and `b` is that of the opposite sweep.
     ///
