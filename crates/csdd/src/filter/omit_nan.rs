@@ -1,6 +1,6 @@
 //! Smoothing that leaves NaNs out: each valid sample becomes the weighted mean of the valid ones.
 
-use lumex_base::{Array, Device, ElementsMut, Monitor, Real, Result, memory};
+use lumex_base::{Array, Device, Element, ElementsMut, Monitor, Real, Result, for_class, memory};
 use lumex_gpu::run_on;
 use num_traits::clamp;
 use rayon::prelude::*;
@@ -17,13 +17,15 @@ impl Filter {
         device: Device,
         monitor: &Monitor,
     ) -> Result<()> {
+        let has_nan = for_class!(input.class(), E => {
+            input.elements.values::<E>().par_iter().any(|value| value.to_double().is_nan())
+        });
+        if !has_nan {
+            return self.apply::<T>(input, output, device, monitor);
+        }
         let length = input.elements.len();
         let mut known = memory::zeroed::<T>(length)?;
         input.elements.par_read_into(&mut known);
-        if !known.par_iter().any(|value| value.is_nan()) {
-            drop(known);
-            return self.apply::<T>(input, output, device, monitor);
-        }
         // Zero padding is valid, so there the mask marks what is missing, to be padded with zeros.
         let marks_missing = self.padding == Padding::Zero;
         let mut mask = memory::zeroed::<u8>(length)?;

@@ -110,7 +110,12 @@ fn whole_lines<T>(lines: Lines) -> Option<(usize, Launch)> {
 }
 
 impl<T: Real> Pass<T> {
-    fn new(filter: &LineFilter, padding: Padding, lines: Lines, source: Span<T>) -> Self {
+    fn new(
+        filter: &LineFilter,
+        transitions: Transitions<T>,
+        lines: Lines,
+        source: Span<T>,
+    ) -> Self {
         Self {
             source: source.ptr(),
             target: Ptr::NULL,
@@ -118,7 +123,7 @@ impl<T: Real> Pass<T> {
             lines,
             lines_per_block: 0,
             taps: filter.taps.map(|taps| taps.map(T::from_double)),
-            transitions: Transitions::new(filter, padding, lines.length),
+            transitions,
         }
     }
 
@@ -157,7 +162,8 @@ pub fn filter<T: Real>(
     source: Span<T>,
     target: Span<T>,
 ) -> Result<()> {
-    let mut pass = Pass::new(filter, padding, lines, source);
+    let transitions = Transitions::new(filter, padding, lines.length);
+    let mut pass = Pass::new(filter, transitions, lines, source);
     pass.target = target.ptr();
     if let Some((count, launch)) = whole_lines::<T>(lines).filter(|_| padding != Padding::Symmetric)
     {
@@ -170,16 +176,17 @@ pub fn filter<T: Real>(
     pass.launch(gpu, "apply", filter.form, pass.every_chunk())
 }
 
-/// Runs the first two stages under replicate padding, for a caller with a third stage of its own.
+/// Runs the first two stages, for a caller with a third stage of its own.
 /// `states` is state × inner × chunk × outer × direction.
 pub fn find_entry_states<T: Real>(
     gpu: &Gpu,
     filter: &LineFilter,
+    transitions: Transitions<T>,
     lines: Lines,
     source: Span<T>,
     states: Span<T>,
 ) -> Result<()> {
-    let mut pass = Pass::new(filter, Padding::Replicate, lines, source);
+    let mut pass = Pass::new(filter, transitions, lines, source);
     pass.states = states.ptr();
     pass.reduce_and_scan(gpu, filter.form)
 }

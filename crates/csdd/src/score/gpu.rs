@@ -49,7 +49,6 @@ struct Batch<T> {
     scores: Ptr<T>,
     height: usize,
     width: usize,
-
     scale: Scale<T>,
     transitions: Transitions<T>,
     level_count: u32,
@@ -160,7 +159,6 @@ pub struct Scorer<'a, T> {
     corners: Buffer<T>,
     note_edges: Kernel<'a>,
     filter_edges: Kernel<'a>,
-
     finish_tiles: Kernel<'a>,
 }
 
@@ -197,7 +195,6 @@ impl<'a, T: Real> Scorer<'a, T> {
             corners: gpu.allocate(edges / TILE * EDGE)?,
             note_edges: kernel("note_edges")?,
             filter_edges: kernel("filter_edges")?,
-
             finish_tiles: kernel("finish_tiles")?,
         })
     }
@@ -226,7 +223,6 @@ impl<'a, T: Real> Scorer<'a, T> {
             scores: scores.ptr(),
             height: self.image.height,
             width: self.width,
-
             scale: Scale::new(sigma),
             transitions: Transitions::new(&smooth, Padding::Replicate, tiles_down * TILE),
             level_count: 0,
@@ -255,7 +251,7 @@ impl<'a, T: Real> Scorer<'a, T> {
                     outer: 2 * tiles_across,
                 };
                 let (source, corners) = (self.row_edges.all(), self.corners.all());
-                find_entry_states(self.gpu, &smooth, edges, source, corners)?;
+                find_entry_states(self.gpu, &smooth, batch.transitions, edges, source, corners)?;
                 self.filter_edges
                     .launch(Launch::covering(edges.count() * tiles_down, 128), &batch)?;
                 self.finish_tiles.launch(tiles, &batch)?;
