@@ -1,22 +1,8 @@
 // Conversion between the host's classes and the type that kernels compute in.
+#include "common/class.cuh"
 #include "common/index.cuh"
 
 #include <cuda/std/limits>
-
-// In the order of lumex_base::Class.
-enum class Class : uint32_t {
-    Double,
-    Single,
-    Int8,
-    Uint8,
-    Int16,
-    Uint16,
-    Int32,
-    Uint32,
-    Int64,
-    Uint64,
-    Logical
-};
 
 template <class T> struct Conversion {
     void *stored;
@@ -31,20 +17,7 @@ __device__ void for_own_element(const Conversion<T> &a, Visit visit) {
     if (i >= a.length) {
         return;
     }
-    T &value = a.values[i];
-    switch (a.stored_class) {
-    case Class::Double: return visit(static_cast<double *>(a.stored)[i], value);
-    case Class::Single: return visit(static_cast<float *>(a.stored)[i], value);
-    case Class::Int8: return visit(static_cast<int8_t *>(a.stored)[i], value);
-    case Class::Logical:
-    case Class::Uint8: return visit(static_cast<uint8_t *>(a.stored)[i], value);
-    case Class::Int16: return visit(static_cast<int16_t *>(a.stored)[i], value);
-    case Class::Uint16: return visit(static_cast<uint16_t *>(a.stored)[i], value);
-    case Class::Int32: return visit(static_cast<int32_t *>(a.stored)[i], value);
-    case Class::Uint32: return visit(static_cast<uint32_t *>(a.stored)[i], value);
-    case Class::Int64: return visit(static_cast<int64_t *>(a.stored)[i], value);
-    case Class::Uint64: return visit(static_cast<uint64_t *>(a.stored)[i], value);
-    }
+    for_class(a.stored_class, a.stored, [&](auto *stored) { visit(stored[i], a.values[i]); });
 }
 
 // As the host converts: integers round half away from zero and saturate, and NaN gives 0.

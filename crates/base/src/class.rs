@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-/// `kernels/common/convert.cu` relies on this order.
+/// `kernels/common/class.cuh` relies on this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Class {

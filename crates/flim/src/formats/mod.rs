@@ -1,0 +1,1 @@
+//! Vendor files, instrument responses as text, and TIFF export.

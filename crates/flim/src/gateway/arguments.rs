@@ -1,0 +1,115 @@
+//! The arguments that several commands take.
+
+use lumex_base::{Error, Result, describe_number};
+use lumex_mex::{Argument, Call, Value};
+
+use crate::decays::{Cube, Decays, Timing};
+use crate::resample::resample;
+
+/// A data set: a struct with `counts`, `binWidth` and `frequency`.
+pub fn data_set<'a>(argument: &'a Argument, name: &str) -> Result<Decays<'a>> {
+    if argument.fields().is_err() {
+        let wanted = "a data set, as lumex.flim.read, count and decays return";
+        return Err(Error::bad_class(argument.mismatch(wanted)));
+    }
+    let [counts, bin_width, frequency] = ["counts", "binWidth", "frequency"];
+    let path = |field| format!("{name}.{field}");
+    Ok(Decays {
+        cube: Cube::new(&path(counts), argument.field(counts)?.array()?)?,
+        timing: Timing::new(
+            argument.field(bin_width)?.number()?,
+            argument.field(frequency)?.number()?,
+            [&path(bin_width), &path(frequency)],
+        )?,
+    })
+}
+
+/// The argument `d`.
+pub fn decays<'a>(call: &'a Call) -> Result<Decays<'a>> {
+    data_set(call.get("d")?, "d")
+}
+
+/// The fields of a data set, for [`Value::record`].
+pub fn data_set_fields(counts: Value, timing: Timing) -> [(&'static str, Value); 3] {
+    [
+        ("counts", counts),
+        ("binWidth", timing.bin_width.into()),
+        ("frequency", timing.frequency.into()),
+    ]
+}
+
+/// A finite number from 0.
+pub fn non_negative(argument: &Argument) -> Result<f64> {
+    match argument.number()? {
+        value if value.is_finite() && value >= 0.0 => Ok(value),
+        _ => Err(Error::bad_value(argument.mismatch("a number from 0"))),
+    }
+}
+
+pub fn finite(argument: &Argument) -> Result<f64> {
+    match argument.number()? {
+        value if value.is_finite() => Ok(value),
+        _ => Err(Error::bad_value(argument.mismatch("a finite number"))),
+    }
+}
+
+/// An instrument response or a reference dye's decay: a vector on the data's bins, or a data set.
+pub struct Measured<'a> {
+    name: &'a str,
+    decays: Decays<'a>,
+    timing: Timing,
+    bins: usize,
+}
+
+impl<'a> Measured<'a> {
+    /// Reads the option `name`, for data with this time base and so many bins.
+    pub fn read(
+        call: &'a Call,
+        name: &'a str,
+        timing: Timing,
+        bins: usize,
+    ) -> Result<Option<Self>> {
+        call.option(name, |argument| {
+            let decays = match argument.fields() {
+                Ok(_) => data_set(argument, name)?,
+                Err(_) => {
+                    let cube = Cube::new(name, argument.array()?)?;
+                    if cube.shape.bins > bins {
+                        let wanted = format!("a data set, or a vector of at most {bins} bins");
+                        return Err(Error::bad_size(argument.mismatch(&wanted)));
+                    }
+                    Decays { cube, timing }
+                }
+            };
+            if (decays.timing.frequency / timing.frequency - 1.0).abs() > 0.01 {
+                return Err(Error::bad_value(format!(
+                    "{name} was recorded at {} MHz, but the data at {} MHz; they must agree",
+                    describe_number(decays.timing.frequency),
+                    describe_number(timing.frequency),
+                )));
+            }
+            Ok(Self {
+                name,
+                decays,
+                timing,
+                bins,
+            })
+        })
+    }
+
+    /// Its sum over pixels, on the data's bins. Call it from a job, since it uses the threads.
+    pub fn summed(&self) -> Result<Vec<f64>> {
+        let own = self.decays.cube.summed(None);
+        let width = self.timing.bin_width / self.decays.timing.bin_width;
+        // Text files round their times, which must not blur the curve.
+        let is_same = (width - 1.0).abs() * (self.bins as f64) < 0.01;
+        let summed = resample(&own, 0.0, if is_same { 1.0 } else { width }, self.bins);
+        match summed.iter().sum::<f64>() > 0.0 {
+            true => Ok(summed),
+            false => Err(Error::bad_value(format!(
+                "{} holds no photons within the data's window",
+                self.name
+            ))),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The median filter of phasor images.

@@ -1,0 +1,1 @@
+//! Pile-up correction.

@@ -1,0 +1,1 @@
+//! Formulas that take one pixel at a time.

@@ -1,0 +1,1 @@
+//! Decays and statistics of labelled regions.

@@ -1,0 +1,1 @@
+//! Seeded simulators of decays and waveforms.

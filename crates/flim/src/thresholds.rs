@@ -1,0 +1,1 @@
+//! Thresholds from the heights of the peaks in a waveform.
