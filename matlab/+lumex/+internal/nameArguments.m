@@ -3,8 +3,9 @@ function pairs = nameArguments(args, positional, options, required)
 %   PAIRS = lumex.internal.nameArguments(ARGS, POSITIONAL, OPTIONS, REQUIRED) returns a 2 x N
 %   cell array of names over values: the positional arguments that were given, then the
 %   options that were given. Option names match in any letter case, and the last of a repeated
-%   option wins. Strings become char and gpuArrays are gathered; an ordinary array is never
-%   copied. Errors are 'lumex:<reason>', for lumex.internal.publicError to complete.
+%   option wins. Strings become char, and gpuArrays are gathered, also in the fields of a struct;
+%   an ordinary array is never copied. Errors are 'lumex:<reason>', for
+%   lumex.internal.publicError to complete.
 %
 %   Every call passes through here, and in Octave each function call costs microseconds: hence
 %   cellfun in place of loops, and diagnosis only once something is known to be wrong.
@@ -18,8 +19,13 @@ elseif count == 0
     return
 end
 
-for k = find(cellfun('isclass', args, 'string') | cellfun('isclass', args, 'gpuArray'))
-    if isstring(args{k})
+for k = find(cellfun('isclass', args, 'struct') | cellfun('isclass', args, 'string') | ...
+             cellfun('isclass', args, 'gpuArray'))
+    if isstruct(args{k})
+        if isscalar(args{k}) && any(cellfun('isclass', struct2cell(args{k}), 'gpuArray'))
+            args{k} = gatherFields(args{k});
+        end
+    elseif isstring(args{k})
         args{k} = char(args{k});
     else
         args{k} = gather(args{k});
@@ -48,6 +54,14 @@ for k = leading + 1:2:count
 end
 given = source > 0;
 pairs = [positional, options(given); args([1:leading, source(given)])];
+end
+
+function record = gatherFields(record)
+for name = fieldnames(record)'
+    if isa(record.(name{1}), 'gpuArray')
+        record.(name{1}) = gather(record.(name{1}));
+    end
+end
 end
 
 function missing(positional, first, required)

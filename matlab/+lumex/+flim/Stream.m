@@ -1,0 +1,97 @@
+classdef Stream < handle
+    %STREAM Count photons while a digitiser's samples arrive.
+    %   S = lumex.flim.Stream([PERPIXEL COLUMNS ROWS], 'Thresholds', T, 'BinWidth', DT, ...) makes
+    %   a counter for frames of that size. It keeps decays, not samples. Each frame equals
+    %   lumex.flim.count of its samples, however they were cut into chunks.
+    %
+    %   S.push(CHUNK)     counts the next samples: int16 or uint16, the same throughout, of any
+    %                     length and shape. At most 1024 frames wait; a chunk that would
+    %                     complete more is an error, and is not taken
+    %   S.framesReady     the number of complete frames that wait
+    %   S.samplesPending  the number of samples of the unfinished frame
+    %   D = S.frame()     takes the oldest complete frame, as a data set
+    %   R = S.images(NAME, VALUE)  takes it as lumex.flim.images would return it, with the options
+    %                     'Align', 'Bin', 'MinPhotons', 'Reference', 'ReferenceLifetime',
+    %                     'Encoding' and 'Precision' of that function
+    %   S.reset()         drops the waiting frames and the unfinished one
+    %   delete(S)         frees its memory at once, as does clearing the last copy of S
+    %
+    %   Asking for a frame before one is complete is the error incompleteFrame, and loses nothing.
+    %   S is a handle: its copies are the same stream. It cannot be saved, and the use of a loaded
+    %   or deleted one is the error staleHandle.
+    %
+    %   Options:
+    %     'Thresholds', 'BinWidth', 'Frequency', 'Fold', 'Polarity'  as for lumex.flim.count
+    %     'Device'    'auto' (default), 'cpu', 'gpu', or a GPU's number; fixed for the stream's life
+    %     'Progress'  false silences the progress report of a long call
+    %
+    %   Example:
+    %     samples = lumex.flim.simulateWaveform(2.5 * ones(4, 8), 100);
+    %     s = lumex.flim.Stream([25000 8 4], 'Thresholds', [600 1800 3000], 'BinWidth', 0.2, ...
+    %                           'Frequency', 80);
+    %     for first = 1:65536:numel(samples)
+    %         s.push(samples(first:min(first + 65535, end)));
+    %     end
+    %     r = s.images('Bin', 3);
+    %     disp(median(r.tauPhase(:)))   % about 2.5
+    %
+    %   See also lumex.flim.count, lumex.flim.images.
+
+    properties (Dependent, SetAccess = private)
+        framesReady
+        samplesPending
+    end
+
+    % Transient, so that a loaded copy can neither use the stream nor delete it. Nothing is private:
+    % after "clear functions", Octave denies a living object its own private members.
+    properties (Transient, Hidden)
+        id = uint64(0)
+    end
+
+    methods
+        function s = Stream(varargin)
+            s.id = lumex.internal.call('flim', 'lumex.flim.Stream', varargin, {'Size'}, ...
+                                       {'Thresholds', 'BinWidth', 'Frequency', 'Fold', ...
+                                        'Polarity', 'Device', 'Progress'});
+        end
+
+        function push(s, varargin)
+            %PUSH Count the next samples.
+            lumex.internal.callStream(s, 'push', varargin, {'chunk'}, {});
+        end
+
+        function d = frame(s, varargin)
+            %FRAME Take the oldest complete frame, as a data set.
+            d = lumex.internal.callStream(s, 'frame', varargin, {}, {});
+        end
+
+        function r = images(s, varargin)
+            %IMAGES Take the oldest complete frame, as intensity, phasor and lifetime images.
+            r = lumex.internal.callStream(s, 'images', varargin, {}, ...
+                                          {'Align', 'Bin', 'MinPhotons', 'Reference', ...
+                                           'ReferenceLifetime', 'Encoding', 'Precision'});
+        end
+
+        function reset(s, varargin)
+            %RESET Drop the waiting frames and the unfinished one.
+            lumex.internal.callStream(s, 'reset', varargin, {}, {});
+        end
+
+        function delete(s)
+            %DELETE Free the stream's memory.
+            % The host also calls this after a constructor that failed, and Octave a second time.
+            if s.id ~= 0
+                lumex.internal.callStream(s, 'delete', {}, {}, {});
+                s.id = uint64(0);
+            end
+        end
+
+        function frames = get.framesReady(s)
+            [frames, ~] = lumex.internal.callStream(s, 'state', {}, {}, {});
+        end
+
+        function samples = get.samplesPending(s)
+            [~, samples] = lumex.internal.callStream(s, 'state', {}, {}, {});
+        end
+    end
+end

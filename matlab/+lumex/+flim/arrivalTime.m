@@ -1,0 +1,39 @@
+function [t, photons] = arrivalTime(varargin)
+%ARRIVALTIME Mean delay of each pixel's photons, a quick estimate of its lifetime.
+%   [T, PHOTONS] = lumex.flim.arrivalTime(D) returns the mean arrival time in ns of each decay of
+%   the data set D, and the photons that it rests on. Both are rows x columns.
+%
+%   [T, PHOTONS] = lumex.flim.arrivalTime(D, NAME, VALUE) sets options.
+%
+%   With y(k) the count in bin k from 0:
+%
+%     T = sum(y(k) k D.binWidth) / sum(y(k)) - TimeZero
+%
+%   T is near the intensity-weighted lifetime if the background is small and the decay ends
+%   within the laser's period P; a lifetime of P / 5 reads about 5% short.
+%
+%   Of a window longer than P only the whole periods are used, and each delay is counted from its
+%   own pulse, from -P / 10 up to 9 P / 10.
+%
+%   Options:
+%     'TimeZero'    in ns. The default is 0, but in a window longer than P it is the rising edge
+%                   of the image's summed decay
+%     'IRF'         in place of that, the instrument response, whose own mean arrival is time
+%                   zero: a vector on the bins of D, or a data set, summed over its pixels
+%     'MinPhotons'  a pixel with fewer photons, or none, is NaN; default 0
+%     'Device'      'auto' (default), 'cpu', 'gpu', or a GPU's number
+%     'Precision'   'single' or 'double'; the default is double for double counts, else single
+%     'Progress'    false silences the progress report of a long call
+%
+%   The CPU and the GPU agree within 2e-6 (single) or 1e-12 (double) of the window's length.
+%
+%   Example:
+%     [d, irf] = lumex.flim.simulate([0.5 1], 1e4, 'Noise', false);
+%     disp(lumex.flim.arrivalTime(d, 'IRF', irf))   % 0.5 1.0
+%
+%   See also lumex.flim.phasor, lumex.flim.fit, lumex.flim.showLifetime.
+
+[t, photons] = lumex.internal.call('flim', 'lumex.flim.arrivalTime', varargin, {'d'}, ...
+                                   {'TimeZero', 'IRF', 'MinPhotons', 'Device', 'Precision', ...
+                                    'Progress'});
+end
