@@ -1,22 +1,72 @@
 //! The commands on images of phasors and lifetimes.
 
-use lumex_base::{Error, Result};
-use lumex_mex::{Call, Job};
+use lumex_base::{Class, Error, Precision, Result, for_precision};
+use lumex_mex::{Argument, Call, Job, Output, Value};
 
-pub fn lifetime<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal("lifetime is not written yet".into()))
+use crate::pointwise::{Cursors, Phasors, Pointwise, Species};
+
+fn phasors<'a>(call: &'a Call) -> Result<Phasors<'a>> {
+    Phasors::new(call.get("g")?.array()?, call.get("s")?.array()?)
 }
 
-pub fn fractions<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal("fractions is not written yet".into()))
+fn precision_of(call: &Call, phasors: Phasors) -> Result<Precision> {
+    Ok(call.requested_precision()?.unwrap_or(phasors.precision()))
 }
 
-pub fn cursors<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal("cursors is not written yet".into()))
+fn harmonics(call: &Call) -> Result<Vec<f64>> {
+    let harmonics = call.option("Harmonics", Argument::numbers)?;
+    Ok(harmonics.unwrap_or_else(|| vec![1.0]))
 }
 
-pub fn fret<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal("fret is not written yet".into()))
+pub fn lifetime<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (phasors, device) = (phasors(call)?, call.device()?);
+    let frequency = call.get("frequency")?.number()?;
+    let plan = Pointwise::lifetimes(phasors, frequency, &harmonics(call)?)?;
+    let precision = precision_of(call, phasors)?;
+    let outputs = vec![Output::real(precision.class(), phasors.g.shape); 2];
+    Ok(Job::new(outputs, move |mut outputs, monitor| {
+        let (mut modulation, phase) = (outputs.remove(1), &mut outputs[0]);
+        for_precision!(precision, T => {
+            plan.run::<T>(phase.values(), Some(modulation.values()), device, monitor)
+        })?;
+        Ok(vec![Value::Filled(0), Value::Filled(1)])
+    }))
+}
+
+fn one_image<'a>(
+    call: &Call,
+    plan: Pointwise<'a>,
+    precision: Precision,
+    shape: &[usize],
+) -> Result<Job<'a>> {
+    let (output, device) = (Output::real(precision.class(), shape), call.device()?);
+    Ok(Job::filling(
+        output,
+        move |mut output, monitor| for_precision!(precision, T => plan.run::<T>(output.values(), None, device, monitor)),
+    ))
+}
+
+pub fn fractions<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (phasors, frequency) = (phasors(call)?, call.get("frequency")?.number()?);
+    let species = Species::new(call.get("lifetimes")?.array()?)?;
+    let plan = Pointwise::fraction(phasors, frequency, &harmonics(call)?, species)?;
+    one_image(call, plan, precision_of(call, phasors)?, phasors.g.shape)
+}
+
+pub fn fret<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let tau = call.get("tau")?.array()?;
+    let plan = Pointwise::efficiency(tau.elements, call.get("donorLifetime")?.number()?)?;
+    one_image(call, plan, call.precision(tau.class())?, tau.shape)
+}
+
+pub fn cursors<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (phasors, device) = (phasors(call)?, call.device()?);
+    let (centres, radii) = (call.get("centres")?.array()?, call.get("radii")?.numbers()?);
+    let plan = Cursors::new(phasors, centres, &radii)?;
+    let output = Output::real(Class::Logical, &plan.dimensions());
+    Ok(Job::filling(output, move |mut masks, monitor| {
+        plan.run(masks.values(), device, monitor)
+    }))
 }
 
 pub fn median_filter<'a>(_: &'a Call) -> Result<Job<'a>> {
