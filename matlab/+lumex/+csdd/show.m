@@ -31,18 +31,15 @@ given = lumex.internal.checkArguments('csdd', 'lumex.csdd.show', varargin, {'I',
 checkImage(given.I);
 [x, y] = circles(given.frames);
 pixels = displayPixels(given.I, displayRange(given));
-style = {'Color', lineColor(given), 'LineWidth', lineWidth(given)};
-parent = parentAxes(given);
+width = lumex.internal.positiveOption('lumex.csdd.show', given, 'LineWidth', 1);
+style = {'Color', lineColor(given), 'LineWidth', width};
+parent = lumex.internal.parentAxes('lumex.csdd.show', given);
 
-% The low-level forms of image and line leave the hold state alone.
 if ~isempty(pixels)
     parent = newplot(parent);
-    [height, width, ~] = size(pixels);
-    image('Parent', parent, 'CData', pixels, 'XData', [1 width], 'YData', [1 height]);
-    % Octave's gnuplot toolkit scales even true colour by CLim, and would draw the image white.
-    set(parent, 'YDir', 'reverse', 'DataAspectRatio', [1 1 1], 'CLim', [0 255], 'Box', 'on', ...
-        'XLim', 0.5 + [0, width], 'YLim', 0.5 + [0, height], 'Layer', 'top');
+    lumex.internal.drawPixels(parent, pixels);
 end
+% The low-level form of line leaves the hold state alone.
 outline = line('Parent', parent, 'XData', x, 'YData', y, style{:});
 if nargout == 0
     clear('outline');
@@ -50,7 +47,7 @@ end
 end
 
 function checkImage(I)
-if ~(isRealArray(I) || (islogical(I) && ~issparse(I)))
+if ~(lumex.internal.isRealArray(I) || (islogical(I) && ~issparse(I)))
     refuse('badClass', 'I', I, 'a real, full, numeric or logical array');
 end
 if ndims(I) > 3 || ~any(size(I, 3) == [1 3])
@@ -59,15 +56,11 @@ end
 end
 
 function [x, y] = circles(frames)
-% One polyline with a NaN after each circle: thousands of line objects would take minutes.
-if ~isRealArray(frames)
+if ~lumex.internal.isRealArray(frames)
     refuse('badClass', 'frames', frames, 'a real, full, numeric matrix');
 end
 if isempty(frames)
-    % Octave's gnuplot toolkit can hang on a line that has no points at all.
-    x = NaN;
-    y = NaN;
-    return
+    frames = zeros(3, 0);
 elseif ~ismatrix(frames) || size(frames, 1) ~= 3
     refuse('badSize', 'frames', frames, '3 x N, with columns [x; y; sigma]');
 end
@@ -76,20 +69,13 @@ bad = find(~all(isfinite(frames), 1) | frames(3, :) < 0, 1);
 if ~isempty(bad)
     refuse('badValue', sprintf('frames(:, %d)', bad), frames(:, bad), 'finite, with sigma >= 0');
 end
-turn = [linspace(0, 2 * pi, 49), NaN]';
-radius = sqrt(2) * frames(3, :);
-x = reshape(frames(1, :) + cos(turn) * radius, 1, []);
-y = reshape(frames(2, :) + sin(turn) * radius, 1, []);
+[x, y] = lumex.internal.circlePoints(frames(1, :), frames(2, :), sqrt(2) * frames(3, :));
 end
 
 function limits = displayRange(given)
 I = given.I;
 if isfield(given, 'Range')
-    limits = given.Range;
-    if ~(isRealArray(limits) && numel(limits) == 2 && all(isfinite(limits)) && ...
-         limits(1) < limits(2))
-        refuse('badValue', '''Range''', limits, 'finite [lo hi] with lo < hi');
-    end
+    limits = lumex.internal.rangeOption('lumex.csdd.show', given, 'Range');
 elseif isinteger(I)
     limits = [intmin(class(I)), intmax(class(I))];
 else
@@ -115,46 +101,13 @@ names = {'red', 'green', 'blue', 'cyan', 'magenta', 'yellow', 'black', 'white', 
          'r', 'g', 'b', 'c', 'm', 'y', 'k', 'w'};
 if ischar(color) && isrow(color) && any(strcmpi(color, names))
     color = lower(color);
-elseif isRealArray(color) && numel(color) == 3 && all(color(:) >= 0 & color(:) <= 1)
+elseif lumex.internal.isRealArray(color) && numel(color) == 3 && all(color(:) >= 0 & color(:) <= 1)
     color = double(color(:)');
 else
     refuse('badValue', '''Color''', color, ['[R G B] in 0..1 or one of ' strjoin(names, ', ')]);
 end
 end
 
-function width = lineWidth(given)
-width = 1;
-if isfield(given, 'LineWidth')
-    width = given.LineWidth;
-    if ~(isRealArray(width) && isscalar(width) && isfinite(width) && width > 0)
-        refuse('badValue', '''LineWidth''', width, 'a positive number');
-    end
-    width = double(width);
-end
-end
-
-function parent = parentAxes(given)
-if isfield(given, 'Parent')
-    parent = given.Parent;
-    if ~(isscalar(parent) && ishghandle(parent) && strcmp(get(parent, 'Type'), 'axes'))
-        refuse('badValue', '''Parent''', parent, 'an axes handle');
-    end
-else
-    parent = gca();
-end
-end
-
-function yes = isRealArray(value)
-yes = isnumeric(value) && isreal(value) && ~issparse(value);
-end
-
-function refuse(reason, name, value, wanted)
-if ischar(value) && isrow(value)
-    got = ['''' value ''''];
-elseif strcmp(reason, 'badValue') && isRealArray(value) && ismatrix(value) && numel(value) <= 4
-    got = mat2str(double(value), 6);
-else
-    got = lumex.internal.describe(value);
-end
-error(['lumex:csdd:show:' reason], 'lumex.csdd.show: %s is %s, but must be %s.', name, got, wanted);
+function refuse(varargin)
+lumex.internal.refuseArgument('lumex.csdd.show', varargin{:});
 end
