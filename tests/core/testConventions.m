@@ -8,7 +8,18 @@ function result = withOptions(call, varargin)
 end
 
 function result = withData(call, data, varargin)
-    result = call.fn(data, call.inputs{2:end}, varargin{:});
+    inputs = call.inputs;
+    inputs(cellfun(@(input) isequal(size(input), size(inputs{1})) && ...
+                            strcmp(class(input), class(inputs{1})), inputs)) = {data};
+    result = call.fn(inputs{:}, varargin{:});
+end
+
+function result = withArray(call, array, varargin)
+% The array is the data, or the counts of a data set.
+    if strcmp(call.kind, 'dataSet')
+        array = dataSet(array, 12.5 / 9);
+    end
+    result = withData(call, array, varargin{:});
 end
 
 function testOptionsIgnoreLetterCase(device)
@@ -59,16 +70,24 @@ function testDataOfTheWrongKind()
     wrong = {'text', {1}, struct('a', 1), @sin, [1i 0; 0 1], single(1i), sparse([1 0; 0 1]), ...
              sparse(true(2))};
     for call = computingCalls()
-        for k = 1:numel(wrong)
-            assertError(@() withData(call, wrong{k}), [call.prefix 'badClass']);
+        % Text in place of samples names a file.
+        for k = 1 + strcmp(call.kind, 'samples'):numel(wrong)
+            assertError(@() withArray(call, wrong{k}), [call.prefix 'badClass']);
+        end
+        if strcmp(call.kind, 'dataSet')
+            assertError(@() withData(call, call.inputs{1}.counts), [call.prefix 'badClass']);
+            assertError(@() withData(call, struct('a', 1)), [call.prefix 'missingField']);
         end
     end
 end
 
 function testMessagesOpenWithThePublicName()
     for call = computingCalls()
-        failure = assertError(@() withData(call, 'text'), [call.prefix 'badClass'], '''text''');
-        assertEqual(strtok(failure.message, ':'), func2str(call.fn));
+        if ~strcmp(call.kind, 'samples')
+            assertError(@() withData(call, 'text'), [call.prefix 'badClass'], '''text''');
+        end
+        failure = assertError(@() withData(call, {1}), [call.prefix 'badClass'], 'cell');
+        assertEqual(strtok(failure.message, ':'), call.publicName);
         assert(isempty(strfind(failure.message, 'Mex')), '%s', failure.message);
     end
 end
@@ -107,12 +126,17 @@ function testMatricesWithoutFullStorage(device)
     warning('off', 'lumex:csdd:dericheCSDEMD:unitRange');
     identity = eye(9);
     compact = {identity, eye(7, 9, 'single'), identity([2:9 1], :), 0:0.125:1};
+    % A data set's counts may be a vector but no other matrix, and samples are integers.
+    suitable = struct('matrix', 1:4, 'dataSet', 4, 'samples', [], 'size', []);
     for call = computingCalls()
-        for k = 1:numel(compact)
+        if strcmp(call.name, 'regionDecays')
+            call.inputs{2} = 1;
+        end
+        for k = suitable.(call.kind)
             plain = zeros(size(compact{k}), class(compact{k}));
             plain(:) = compact{k}(:);
-            assertEqual(withData(call, compact{k}, 'Device', device), ...
-                withData(call, plain, 'Device', device), call.name);
+            assertEqual(withArray(call, compact{k}, 'Device', device), ...
+                withArray(call, plain, 'Device', device), call.name);
         end
     end
     X = rand(5, 6, 7);

@@ -3,7 +3,7 @@ function tests = testDemo()
     tests = localfunctions;
 end
 
-function testDemoWritesItsPicture()
+function testDemoWritesEachDomainsPicture()
     figures = requireGraphics(); %#ok<NASGU>
     requireImageFiles();
     parent = tempname();
@@ -14,10 +14,12 @@ function testDemoWritesItsPicture()
     printed = evalc('lumex.demo(folder)');
     assertEqual(rng(), state, 'random state');
     assert(isequal(findall(0, 'Type', 'figure'), current));
-    assertMentions(printed, 'CSDD', fullfile(folder, 'csdd.png'));
     assert(~isempty(regexp(printed, ' (\d+) of \1 discs', 'once')), '%s', printed);
-    picture = imread(fullfile(folder, 'csdd.png'));
-    assert(numel(unique(picture)) > 50, 'The picture is nearly blank.');
+    for domain = lumex.internal.domains()
+        file = fullfile(folder, [domain{1} '.png']);
+        assertMentions(printed, upper(domain{1}), file);
+        assert(numel(unique(imread(file))) > 50, '%s is nearly blank.', file);
+    end
 end
 
 function testDemoRefusesAFolderThatIsNoText()

@@ -35,7 +35,8 @@ function testLastRunNamesTheCallAndItsDevice(device)
         elapsed = toc(started);
         assertRanOn(device);
         run = lumex.lastRun();
-        assertEqual(run.name, func2str(call.fn));
+        % A class's runs bear the names of its methods.
+        assertEqual(regexprep(run.name, '(\.[A-Z]\w*)\.\w+$', '$1'), call.publicName);
         assert(run.seconds > 0 && run.seconds <= elapsed);
     end
 end
@@ -45,6 +46,7 @@ function testLastRunIgnoresQueriesAndFailures(device)
     expected = lumex.lastRun();
     lumex.devices();
     lumex.csdd.coefficients(2);
+    lumex.flim.decays(1:4, 0.1);
     assertError(@() lumex.csdd.score(NaN, 2, 'Device', device), 'lumex:csdd:score:outOfRange');
     assertEqual(lumex.lastRun(), expected);
 end
@@ -65,13 +67,17 @@ function testAutoAgreesWithTheCpu()
     setenv('LUMEX_DEVICE', '');
     for call = computingCalls()
         expected = call.fn(call.inputs{:}, 'Device', 'cpu');
-        assertClose(call.fn(call.inputs{:}, 'Device', 'auto'), expected, call.tolerance, call.name);
-        assertClose(call.fn(call.inputs{:}), expected, call.tolerance, call.name);
+        for option = {{'Device', 'auto'}, {}}
+            assertResultsAgree(call.fn(call.inputs{:}, option{1}{:}), expected, call.tolerance, ...
+                call.name);
+        end
     end
 end
 
 function testAutoKeepsTinyWorkOnTheCpu()
     lumex.csdd.gaussian(rand(4), 2, 'Device', 'auto');
+    assertRanOn('cpu');
+    lumex.flim.phasor(dataSet(rand(2, 3, 8)), 'Device', 'auto');
     assertRanOn('cpu');
 end
 
@@ -85,8 +91,8 @@ end
 function testGpuMeansTheFirstGpu()
     requireGpus();
     for call = computingCalls()
-        assertClose(call.fn(call.inputs{:}, 'Device', 'gpu'), ...
-            call.fn(call.inputs{:}, 'Device', 1), 0, call.name);
+        assertEqual(call.fn(call.inputs{:}, 'Device', 'gpu'), ...
+            call.fn(call.inputs{:}, 'Device', 1), call.name);
         call.fn(call.inputs{:}, 'Device', 'gpu');
         assertRanOn(1);
     end

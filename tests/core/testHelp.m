@@ -30,7 +30,7 @@ function code = exampleOf(entry)
 end
 
 function yes = draws(entry)
-    yes = ~isempty(regexp(exampleOf(entry), '\.show\(|\.demo\(|figure|plot', 'once'));
+    yes = ~isempty(regexp(exampleOf(entry), '\.show\w*\(|\.demo\(|figure|plot', 'once'));
 end
 
 function runExample(entry)
@@ -64,11 +64,16 @@ end
 function testFormulaToleranceAndEveryOption()
     list = publicFunctions();
     for call = computingCalls()
-        entry = list(strcmp({list.name}, func2str(call.fn)));
+        entry = list(strcmp({list.name}, call.publicName));
         failure = assertError(@() call.fn(call.inputs{:}, '?', 1), [call.prefix 'unknownOption']);
         options = regexp(failure.message, '''\w+''', 'match');
         assertMentions(entry.help, 'Options:', options{:});
-        assert(~isempty(regexp(entry.help, '\de-\d', 'once')), '%s has no tolerance.', entry.name);
+        if strcmp(call.name, 'Stream')
+            % Its help defers to count's for the rest.
+            continue
+        end
+        tolerance = regexp(entry.help, '\de-\d|agree exactly', 'once');
+        assert(~isempty(tolerance), '%s has no tolerance.', entry.name);
         % A definition is set off by a blank line and a deeper indent.
         formula = regexp(entry.help, '%\n% {5}\S', 'once');
         assert(~isempty(formula), '%s has no formula.', entry.name);
@@ -78,8 +83,8 @@ end
 function testEveryFunctionThatTakesADeviceIsInTheConventionTests()
     list = publicFunctions();
     computes = ~cellfun(@isempty, regexp({list.help}, 'Options:.*''Device''', 'once'));
-    listed = arrayfun(@(call) func2str(call.fn), computingCalls(), 'UniformOutput', false);
-    assertEqual(sort(listed), sort({list(computes).name}));
+    calls = computingCalls();
+    assertEqual(sort({calls.publicName}), sort({list(computes).name}));
 end
 
 function testContentsListsEveryFunction()

@@ -24,6 +24,16 @@ function testClearingAndLeavingAreSafe(device)
     assertEqual(strtrim(output), [repmat('1.000000 ', 1, 4) 'lumex.csdd.gaussian']);
 end
 
+function testAStreamSurvivesClearingAndMayBeLeftOpen(device)
+    setenv('LUMEX_DEVICE', num2str(device));
+    open = 's = lumex.flim.Stream([4 1 1], ''Thresholds'', 5, ''BinWidth'', 1, ''Fold'', 2);';
+    output = runInNewHost(addToolbox(toolboxFolder()), open, 's.push(int16([0 9 0]));', ...
+        'clear mex', 'clear functions', 's.push(int16([9 0]));', ...
+        'd = s.frame(); fprintf(''%d '', d.counts);', ...
+        'clear all', open, 's.push(int16(9)); fprintf(''%d'', s.samplesPending);');
+    assertEqual(strtrim(output), '0 2 1');
+end
+
 function testCallsWorkAfterARelease(device)
     for call = computingCalls()
         expected.(call.name) = call.fn(call.inputs{:}, 'Device', device);
@@ -49,12 +59,27 @@ function testReleaseReturnsGpuMemory()
     end
 end
 
+function testCallingAnotherDomainReturnsIdleGpuMemory()
+    for gpu = requireGpus()
+        setenv('LUMEX_GPU_MEMORY', '');
+        X = ones(4096, 'single');
+        lumex.csdd.gaussian(X, 2, 'Device', gpu);
+        before = lumex.devices();
+        lumex.flim.fret(1, 2, 'Device', 'cpu');
+        after = lumex.devices();
+        freed = after(gpu).freeMemory - before(gpu).freeMemory;
+        assert(freed >= 4 * numel(X), 'Only %d bytes came back.', freed);
+    end
+end
+
 function testAToolboxThatIsNotBuiltSaysHowToBuildIt()
     folder = tempname();
     copyfile(toolboxFolder(), folder);
     cleanup = onCleanup(@() removeFolder(folder));
     delete(fullfile(folder, '+lumex', '+internal', ['*.' mexext]));
     output = runInNewHost(addToolbox(folder), 'lumex.about();', ...
-        'try, lumex.csdd.gaussian(1, 1); catch failure, disp(failure.identifier); end');
-    assertMentions(output, 'cargo xtask build', 'lumex:csdd:gaussian:notBuilt');
+        'try, lumex.csdd.gaussian(1, 1); catch failure, disp(failure.identifier); end', ...
+        'try, lumex.flim.decays(1, 1); catch failure, disp(failure.identifier); end');
+    assertMentions(output, 'cargo xtask build', 'lumex:csdd:gaussian:notBuilt', ...
+        'lumex:flim:decays:notBuilt');
 end
