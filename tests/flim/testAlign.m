@@ -27,7 +27,8 @@ end
 
 function testRandomShapesWithTies(device)
     for trial = 1:25
-        assertAligned(device, uint16(randi([0 2], ceil(70^rand()), ceil(70^rand()), randi([2 40]))));
+        shape = [ceil(70 .^ rand(1, 2)), randi([2 40])];
+        assertAligned(device, uint16(randi([0 2], shape)));
     end
 end
 

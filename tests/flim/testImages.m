@@ -22,7 +22,8 @@ function assertImages(r, counts, binWidth, timeZero, n)
     delays = asCube(0:size(counts, 3) - 1) * binWidth - timeZero;
     photons = referenceBin(sum(counts, 3), n);
     moments = sum(counts .* exp(1i * w * delays), 3);
-    z = complex(referenceBin(real(moments), n) ./ photons, referenceBin(imag(moments), n) ./ photons);
+    sums = referenceBin(moments, n);
+    z = complex(real(sums) ./ photons, imag(sums) ./ photons);
     assertClose(r.intensity, sum(counts, 3), 0, 'intensity');
     assertClose(r.photons, photons, 0, 'photons');
     assertEqual(r.valid, photons > 0, 'valid');

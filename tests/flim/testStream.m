@@ -195,14 +195,20 @@ function testADeletedStreamIsStale(device)
     uses = {'push', @() stream.push(int16(1)); 'frame', @() stream.frame()
             'images', @() stream.images(); 'reset', @() stream.reset()};
     for k = 1:size(uses, 1)
-        if exist('OCTAVE_VERSION', 'builtin')
-            assertError(uses{k, 2}, ['lumex:flim:' uses{k, 1} ':staleHandle']);
-        else
-            % MATLAB refuses a deleted object before the toolbox sees it.
-            assertError(uses{k, 2}, 'MATLAB:class:InvalidHandle');
-        end
+        assertError(uses{k, 2}, ['lumex:flim:' uses{k, 1} ':staleHandle']);
     end
     assertState(successor, 0, 0);
+end
+
+function testAHandleThatOutlivedItsStreamIsStale(device)
+    stream = newStream([10 3 2], 'Device', device);
+    other = newStream([10 3 2], 'Device', device);
+    own = other.id;
+    other.id = stream.id;
+    delete(stream);
+    assertError(@() other.push(int16(1)), 'lumex:flim:push:staleHandle');
+    other.id = own;
+    assertState(other, 0, 0);
 end
 
 function testCopiesShareOneStream(device)
