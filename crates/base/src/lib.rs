@@ -6,6 +6,7 @@ mod denormals;
 mod device;
 pub mod environment;
 mod error;
+pub mod files;
 pub mod memory;
 mod monitor;
 mod real;

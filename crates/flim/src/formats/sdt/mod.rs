@@ -1,0 +1,101 @@
+//! Becker & Hickl's SDT files: measurement descriptions, and a chain of blocks of finished decays.
+
+mod blocks;
+mod channels;
+mod measurement;
+mod payload;
+mod sum;
+
+use lumex_base::{Monitor, Result};
+
+use blocks::Content;
+pub use channels::Contents;
+use channels::Series;
+use sum::Sum;
+
+use super::counts::Destination;
+use super::source::{Source, field};
+use super::{Dropped, Recording, Selection, warn};
+
+/// Some writers leave the header's "valid" mark unset, and some the identification.
+pub fn recognises(start: &[u8]) -> bool {
+    let text = start.get(42..).unwrap_or_default();
+    field::<u16>(start, 32) == 0x5555 || text.starts_with(b"*IDENTIFICATION")
+}
+
+pub fn read(
+    source: &Source,
+    contents: Contents,
+    selection: &Selection,
+    mut destination: Destination,
+    monitor: &Monitor,
+) -> Result<Recording> {
+    let mut read_channel = |channel: usize| -> Result<_> {
+        let (series, route) = contents.channel(channel);
+        let frames = selection.frames_among(series.frame_count())?;
+        let blocks = match series.is_single_curves() {
+            true => series.blocks.iter().collect(),
+            false => frames
+                .iter()
+                .map(|frame| &series.blocks[frame - 1])
+                .collect(),
+        };
+        let sum = Sum {
+            source,
+            series,
+            route,
+            blocks,
+            monitor,
+        };
+        let (counts, has_photons) =
+            destination.gather(series.class(), series.shape(), |cube| sum.fill(cube))?;
+        Ok((has_photons, (channel, frames, counts)))
+    };
+    let channels = contents.numbers();
+    let (has_photons, mut found) = read_channel(contents.chosen.unwrap_or(1))?;
+    // An empty channel leaves the destination as zeros, ready for the next.
+    if !has_photons && contents.chosen.is_none() {
+        for &channel in &channels[1..] {
+            if let (true, brighter) = read_channel(channel)? {
+                found = brighter;
+                break;
+            }
+        }
+    }
+
+    let (channel, frames, counts) = found;
+    let series = contents.channel(channel).0;
+    warn_of_surprises(series, monitor);
+    let tags = contents.tags.iter().cloned();
+    Ok(Recording {
+        counts,
+        timing: series.measurement.timing,
+        format: "SDT",
+        channel,
+        channels,
+        frames,
+        frame_count: series.frame_count(),
+        dropped: Dropped::default(),
+        pixel_size: f64::NAN,
+        tags: tags.chain(series.measurement.tags()).collect(),
+    })
+}
+
+fn warn_of_surprises(series: &Series, monitor: &Monitor) {
+    let (block, increment) = (&series.blocks[0], series.measurement.increment);
+    if block.content == Content::Image && series.arrangement.is_list {
+        let message = format!(
+            "the {} curves of block {} fit no image size in the file, and are returned as a list",
+            series.arrangement.rows, block.number
+        );
+        warn(monitor, "lumex:flim:read:noImageSize", message);
+    }
+    // The increment is a setting of the module's own memory, which streams of photons bypass.
+    if increment > 1 && block.route.is_none() {
+        let message = format!(
+            "each photon was counted as {increment}; divide d.counts by that before fitting, or \
+             the errors and deviances will be wrong"
+        );
+        warn(monitor, "lumex:flim:read:countIncrement", message);
+    }
+}

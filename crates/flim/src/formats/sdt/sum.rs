@@ -1,0 +1,141 @@
+//! Adding an SDT channel's blocks to the cube.
+//!
+//! Unpacking is serial and takes longest, so one thread does nothing else: while it unpacks a band
+//! of rows, the others move the band before into the cube.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use lumex_base::{Class, ElementsMut, Monitor, Result, memory};
+use ndarray::{ArrayView3, ArrayViewMut3, Axis, s};
+
+use super::blocks::Block;
+use super::channels::Series;
+use super::payload::Payload;
+use crate::formats::counts::Count;
+use crate::formats::source::Source;
+use crate::layout::{self, TILE_ROWS};
+
+/// Narrow images get taller bands, of about this many counts.
+const LEAST_BAND: usize = 1 << 18;
+
+pub struct Sum<'a> {
+    pub source: &'a Source,
+    pub series: &'a Series,
+    pub route: usize,
+    pub blocks: Vec<&'a Block>,
+    pub monitor: &'a Monitor,
+}
+
+#[derive(Default)]
+struct Findings {
+    has_photons: AtomicBool,
+    overflowed: AtomicBool,
+}
+
+impl Sum<'_> {
+    /// Whether there were any photons; `None` if a count overflowed.
+    pub fn fill(&self, cube: &mut ElementsMut) -> Result<Option<bool>> {
+        match (self.series.class(), cube.class()) {
+            (Class::Uint16, Class::Uint16) => self.fill_as::<u16, u16>(cube.values()),
+            (Class::Uint16, Class::Uint32) => self.fill_as::<u16, u32>(cube.values()),
+            (Class::Uint16, _) => self.fill_as::<u16, f64>(cube.values()),
+            (Class::Uint32, Class::Uint32) => self.fill_as::<u32, u32>(cube.values()),
+            (Class::Uint32, _) => self.fill_as::<u32, f64>(cube.values()),
+            _ => self.fill_as::<f64, f64>(cube.values()),
+        }
+    }
+
+    fn fill_as<S: Count, E: Count + From<S>>(&self, cube: &mut [E]) -> Result<Option<bool>> {
+        let (arrangement, shape) = (self.series.arrangement, self.series.shape());
+        let line = arrangement.stored_columns * shape.bins;
+        let height = (LEAST_BAND / line).max(1).next_multiple_of(TILE_ROWS);
+        let band = height.min(arrangement.rows) * line;
+        let mut buffers = [memory::zeroed::<S>(band)?, memory::zeroed::<S>(band)?];
+        let mut planes = layout::planes(cube, shape);
+        let findings = Findings::default();
+
+        let bytes: u64 = self.blocks.iter().map(|block| block.bytes).sum();
+        self.monitor.begin(bytes as usize);
+        for (index, block) in self.blocks.iter().enumerate() {
+            let top = if self.series.is_single_curves() {
+                index
+            } else {
+                0
+            };
+            let rows = planes.slice_mut(s![.., .., top..top + arrangement.rows]);
+            self.add_block(block, rows, &mut buffers, &findings)?;
+            if findings.overflowed.load(Relaxed) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(findings.has_photons.into_inner()))
+    }
+
+    fn add_block<S: Count, E: Count + From<S>>(
+        &self,
+        block: &Block,
+        mut planes: ArrayViewMut3<E>,
+        [current, next]: &mut [Vec<S>; 2],
+        findings: &Findings,
+    ) -> Result<()> {
+        let arrangement = self.series.arrangement;
+        let line = arrangement.stored_columns * self.series.measurement.bins;
+        let height = current.len() / line;
+        let mut payload = Payload::open(self.source, block, self.monitor)?;
+        payload.skip_to(block.bytes / arrangement.routes as u64 * self.route as u64)?;
+        let mut rows_left = arrangement.rows;
+        let mut unpack = |buffer: &mut [S]| {
+            let rows = rows_left.min(height);
+            rows_left -= rows;
+            payload.fill(bytemuck::cast_slice_mut(&mut buffer[..rows * line]))
+        };
+
+        unpack(current)?;
+        for band in planes.axis_chunks_iter_mut(Axis(2), height) {
+            let (unpacked, added) =
+                rayon::join(|| unpack(next), || self.add_band(current, band, findings));
+            unpacked.and(added)?;
+            std::mem::swap(current, next);
+        }
+        payload.finish()
+    }
+
+    fn add_band<S: Count, E: Count + From<S>>(
+        &self,
+        stored: &[S],
+        band: ArrayViewMut3<E>,
+        findings: &Findings,
+    ) -> Result<()> {
+        let (bins, columns, rows) = band.dim();
+        let size = (rows, self.series.arrangement.stored_columns, bins);
+        let padded = ArrayView3::from_shape(size, stored).expect("the buffer holds a band");
+        let decays = padded.slice(s![.., ..columns, ..]);
+        if decays
+            .rows()
+            .into_iter()
+            .all(|curve| is_empty(curve.to_slice().expect("adjacent")))
+        {
+            return Ok(());
+        }
+        findings.has_photons.store(true, Relaxed);
+        let add = |sums: &mut [E], counts: &[S]| {
+            let mut overflowed = false;
+            for (sum, &count) in sums.iter_mut().zip(counts) {
+                let (new, wrapped) = sum.add(count.into());
+                *sum = new;
+                overflowed |= wrapped;
+            }
+            if overflowed {
+                findings.overflowed.store(true, Relaxed);
+            }
+        };
+        layout::merge(decays, band, add, self.monitor)
+    }
+}
+
+/// Without an early exit, this is vectorised.
+fn is_empty<S: Count>(curve: &[S]) -> bool {
+    curve
+        .iter()
+        .fold(true, |empty, &count| empty & (count == 0.into()))
+}
