@@ -17,7 +17,9 @@ function list = functionsIn(folder, prefix)
         if entry.name(1) == '+' && ~strcmp(name, '+internal')
             list = [list, functionsIn(location, [prefix name(2:end) '.'])]; %#ok<AGROW>
         elseif strcmp(extension, '.m') && ~strcmp(name, 'Contents')
-            text = regexp(fileread(location), '(%[^\n]*\n)+', 'match', 'once');
+            % A class's help is indented.
+            text = regexp(fileread(location), '( *%[^\n]*\n)+', 'match', 'once');
+            text = regexprep(text, '^ +', '', 'lineanchors');
             list(end + 1) = struct('name', [prefix name], 'help', text); %#ok<AGROW>
         end
     end

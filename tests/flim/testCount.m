@@ -3,14 +3,14 @@ function tests = testCount()
     tests = localfunctions;
 end
 
-function d = count(samples, varargin)
+function d = countOf(samples, varargin)
 % Later options win over these.
     d = lumex.flim.count(samples, 'Thresholds', [500 2000], 'BinWidth', 0.2, 'Fold', 5, ...
         varargin{:});
 end
 
 function photons = photonsAt(device, trace, thresholds, varargin)
-    d = count(int16(trace), 'Thresholds', thresholds, 'Fold', numel(trace), 'Device', device, ...
+    d = countOf(int16(trace), 'Thresholds', thresholds, 'Fold', numel(trace), 'Device', device, ...
         varargin{:});
     photons = double(d.counts(:)');
 end
@@ -22,7 +22,7 @@ function testGivesADataSetOfUint32(device)
     expected = zeros(2, 3, 5, 'uint32');
     expected(1, 3, 4) = 2;
     expected(2, 1, 2) = 1;
-    d = count(samples, 'Device', device);
+    d = countOf(samples, 'Device', device);
     assertEqual(d.counts, expected);
     assertEqual([d.binWidth, d.frequency], [0.2 NaN]);
 end
@@ -97,11 +97,17 @@ end
 function testExtremeValues(device)
     for name = {'int16', 'uint16'}
         levels = double(intmin(name{1})) + [0 1 32767 32768 65534 65535];
-        for polarity = {'positive', 'negative'}
+        for side = {'positive', levels; 'negative', fliplr(levels)}'
+            [polarity, rising] = side{:};
             samples = cast(levels(randi(6, 280, 3, 2)), name{1});
-            assertCounts(device, samples, levels, 7, polarity{1});
-            for level = levels([1 end])
-                assertCounts(device, repmat(cast(level, name{1}), 280, 3), level, 7, polarity{1});
+            assertCounts(device, samples, rising(2:end), 7, polarity);
+            for level = cast(rising([1 2 end]), name{1})
+                assertCounts(device, repmat(level, 280, 3), rising([2 end]), 7, polarity);
+            end
+            % Every sample would reach the first of these thresholds, and none the second.
+            for threshold = [rising(1), 2 * rising(end) - rising(end - 1)]
+                assertError(@() countOf(samples, 'Thresholds', threshold, 'Polarity', polarity), ...
+                    'lumex:flim:count:badValue', 'Thresholds', name{1});
             end
         end
     end
@@ -128,7 +134,7 @@ function testAVectorIsOnePixelOfAnyLength(device)
         trace = randomSamples([samplesInAll, 1], 0.1);
         expected = referenceCount(trace, [500 2000], 125);
         for vector = {trace, trace'}
-            d = count(vector{1}, 'Fold', 125, 'Device', device);
+            d = countOf(vector{1}, 'Fold', 125, 'Device', device);
             assertEqual(d.counts, expected, mat2str(size(vector{1})));
         end
     end
@@ -137,7 +143,7 @@ end
 function testTheDensestPulsesFillBinsPast65535(device)
     samples = repmat(int16([20000; 0]), [70000, 3]);
     for thresholds = {500, 1000 * (1:16)}
-        d = count(samples, 'Thresholds', thresholds{1}, 'Fold', 2, 'Device', device);
+        d = countOf(samples, 'Thresholds', thresholds{1}, 'Fold', 2, 'Device', device);
         assertEqual(d.counts, uint32(70000 * numel(thresholds{1}) * cat(3, [1 1 1], [0 0 0])));
     end
     assertCounts(device, samples, 1000 * (1:16), 125);
@@ -174,7 +180,7 @@ end
 function testSizeReshapesAnyArray(device)
     samples = randomSamples([20 3 2 4], 0.3);
     for shape = {[480 1], [1 480], [6 80]}
-        d = count(reshape(samples, shape{1}), 'Size', [20 3 2], 'Device', device);
+        d = countOf(reshape(samples, shape{1}), 'Size', [20 3 2], 'Device', device);
         assertEqual(d.counts, referenceCount(samples, [500 2000], 5));
     end
 end
@@ -184,14 +190,14 @@ function testFramesOfArraysAndFiles(device)
     [file, cleanup] = rawFile(samples); %#ok<ASGLU>
     for source = {samples, file}
         options = {'Size', [35 7 3], 'Device', device};
-        d = count(source{1}, options{:});
+        d = countOf(source{1}, options{:});
         assertEqual(d.counts, referenceCount(samples, [500 2000], 5));
         for frames = {1, 4, [2 3], [4 1]}
-            d = count(source{1}, options{:}, 'Frames', frames{1});
+            d = countOf(source{1}, options{:}, 'Frames', frames{1});
             assertEqual(d.counts, referenceCount(samples(:, :, :, frames{1}), [500 2000], 5));
         end
         for frames = [0 5 1.5 NaN]
-            assertError(@() count(source{1}, options{:}, 'Frames', frames), ...
+            assertError(@() countOf(source{1}, options{:}, 'Frames', frames), ...
                 'lumex:flim:count:badValue', 'Frames');
         end
     end
@@ -200,7 +206,7 @@ end
 function testARawFileOfUnsignedNegativePulses(device)
     samples = uint16(33000 - 2 * double(randomSamples([400 5 3], 0.1)));
     [file, cleanup] = rawFile(samples); %#ok<ASGLU>
-    d = count(file, 'Size', [400 5 3], 'Class', 'uint16', 'Polarity', 'negative', ...
+    d = countOf(file, 'Size', [400 5 3], 'Class', 'uint16', 'Polarity', 'negative', ...
         'Thresholds', 26800, 'Fold', 40, 'Device', device);
     assertEqual(d.counts, referenceCount(samples, 26800, 40, 'negative'));
 end
@@ -214,19 +220,19 @@ function testAFileThatIsReadInManyPieces(device)
     photons = reshape(repmat(uint8(peaks(:)), 21000, 1), 5, 4200, 143, 7);
     expected = uint32(permute(sum(photons, 2, 'double'), [4 3 1 2]));
     for source = {samples, file}
-        d = count(source{1}, 'Size', [21000 143 7], 'Device', device);
+        d = countOf(source{1}, 'Size', [21000 143 7], 'Device', device);
         assertEqual(d.counts, expected);
     end
 end
 
 function testAnEmptyImage(device)
-    d = count(zeros(10, 0, 3, 'int16'), 'Device', device);
+    d = countOf(zeros(10, 0, 3, 'int16'), 'Device', device);
     assertEqual(d.counts, zeros(3, 0, 5, 'uint32'));
 end
 
 function testWarnsIfThePhaseDriftsWithinAPixel()
     samples = zeros(25000, 2, 'int16');
-    warned = @(varargin) warningOf(@() count(samples, varargin{:}));
+    warned = @(varargin) warningOf(@() countOf(samples, varargin{:}));
     assertEqual(warned('Fold', 125, 'Frequency', 78.02), 'lumex:flim:count:drift');
     assertEqual(warned('Fold', 100, 'Frequency', 80), 'lumex:flim:count:drift');
     assert(isempty(warned('Fold', 250, 'Frequency', 80)));
@@ -243,22 +249,22 @@ function testRequiredOptions()
     assertError(@() lumex.flim.count(samples, 'Thresholds', 1, 'Fold', 5), id, 'BinWidth');
     assertError(@() lumex.flim.count(samples, 'Thresholds', 1, 'BinWidth', 0.2), id, 'Fold');
     [file, cleanup] = rawFile(samples); %#ok<ASGLU>
-    assertError(@() count(file), id, 'Size');
+    assertError(@() countOf(file), id, 'Size');
 end
 
 function testBadSamples()
     id = 'lumex:flim:count:';
     for name = {'double', 'single', 'int8', 'int32', 'logical'}
-        assertError(@() count(cast(ones(10, 2), name{1})), [id 'badClass'], 'samples', 'int16');
+        assertError(@() countOf(cast(ones(10, 2), name{1})), [id 'badClass'], 'samples', 'int16');
     end
-    assertError(@() count(zeros(12, 2, 'int16')), [id 'badSize'], 'Fold', '12');
-    assertError(@() count(zeros([5 2 2 2 2], 'int16')), [id 'badSize'], 'samples');
-    assertError(@() count(zeros(61, 1, 'int16'), 'Size', [10 3 2]), [id 'badSize']);
+    assertError(@() countOf(zeros(12, 2, 'int16')), [id 'badSize'], 'Fold', '12');
+    assertError(@() countOf(zeros([5 2 2 2 2], 'int16')), [id 'badSize'], 'samples');
+    assertError(@() countOf(zeros(61, 1, 'int16'), 'Size', [10 3 2]), [id 'badSize']);
 end
 
 function testBadOptions()
     samples = zeros(10, 3, 2, 'int16');
-    assertRefusals(@(varargin) count(samples, varargin{:}), 'lumex:flim:count:', {
+    assertRefusals(@(varargin) countOf(samples, varargin{:}), 'lumex:flim:count:', {
         'Thresholds', [], 'badSize'
         'Thresholds', 1:17, 'badSize'
         'Thresholds', [1 NaN], 'badValue'
@@ -278,13 +284,13 @@ end
 function testBadFiles()
     id = 'lumex:flim:count:';
     absent = [tempname '%s.bin'];
-    assertError(@() count(absent, 'Size', [10 3 2]), [id 'cannotRead'], absent);
-    assertError(@() count(tempdir, 'Size', [10 3 2]), [id 'cannotRead']);
+    assertError(@() countOf(absent, 'Size', [10 3 2]), [id 'cannotRead'], absent);
+    assertError(@() countOf(tempdir, 'Size', [10 3 2]), [id 'cannotRead']);
     for bytes = [118 121 239]
         [file, cleanup] = rawFile(zeros(bytes, 1, 'uint8')); %#ok<ASGLU>
-        assertError(@() count(file, 'Size', [10 3 2]), [id 'badSize']);
+        assertError(@() countOf(file, 'Size', [10 3 2]), [id 'badSize']);
     end
-    assertError(@() count(file, 'Size', [10 3 2], 'Class', 'single'), [id 'badValue'], 'Class');
+    assertError(@() countOf(file, 'Size', [10 3 2], 'Class', 'single'), [id 'badValue'], 'Class');
     % The size is held against the file before a result of that size is allocated.
-    assertError(@() count(file, 'Size', [5000 60000 60000]), [id 'badSize']);
+    assertError(@() countOf(file, 'Size', [5000 60000 60000]), [id 'badSize']);
 end

@@ -77,6 +77,16 @@ function testEveryFunctionChecksItsDataSet()
     assertAllRefuse(dataSet(good.counts, 0.1, -80), 'badValue', 'frequency');
 end
 
+function testAnIrfMustBeFinite()
+    d = dataSet(ones(2, 3, 16));
+    for name = {'phasor', 'arrivalTime', 'fit'}
+        for value = [NaN, Inf]
+            assertError(@() feval(['lumex.flim.' name{1}], d, 'IRF', [1 value 3]), ...
+                ['lumex:flim:' name{1} ':badValue'], 'IRF');
+        end
+    end
+end
+
 function testOtherFieldsAreIgnoredAndKept()
     plain = dataSet(poissonImage(decayOf(skewedIrf(32), 2, 500, 0), 2, 3));
     d = plain;

@@ -336,7 +336,6 @@ function testBadOptions()
         'Components', 1.5, 'badValue'
         'IRF', ones(33, 1), 'badSize'
         'IRF', zeros(32, 1), 'badValue'
-        'IRF', [1 NaN], 'badValue'
         'IRF', dataSet(irf, 12.5 / 32, 40), 'badValue'
         'Shift', 'auto', 'badValue'
         'Shift', NaN, 'badValue'

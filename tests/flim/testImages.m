@@ -177,8 +177,7 @@ function testBadOptions()
     });
     assertError(@() images('Reference', dataSet(1:10)), [id 'missingArgument'], ...
         'ReferenceLifetime');
-    for reference = {dataSet(zeros(1, 10)), dataSet(1:10, 1.25, 40)}
-        assertError(@() images('Reference', reference{1}, 'ReferenceLifetime', 4), ...
-            [id 'badValue'], 'Reference');
-    end
+    calibrate = @(reference) images('Reference', reference, 'ReferenceLifetime', 4);
+    assertError(@() calibrate(dataSet(zeros(1, 10))), [id 'badValue'], 'reference', 'empty');
+    assertError(@() calibrate(dataSet(1:10, 1.25, 40)), [id 'badValue'], 'Reference', '40 MHz');
 end

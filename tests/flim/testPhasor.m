@@ -45,11 +45,12 @@ function testRandomShapesTimeBasesAndHarmonics(device)
 end
 
 function testTheLongestDecaysStayAccurateInSingle(device)
-    decays = 60000 * exp(-(0:65535)' ./ [3000 20000 1e6]);
-    d = dataSet(asCube(uint16(decays)));
-    [g, s, photons] = lumex.flim.phasor(d, 'Harmonics', [1 3], 'Device', device);
-    assertPhasor(g, s, referencePhasor(d, [1 3]));
-    assertRelative(photons, sum(double(d.counts), 3), 2e-6);
+    for bins = [1024 4096 65536]
+        d = dataSet(asCube(uint16(60000 * exp(-(0:bins - 1)' / bins * [20 3 0.06]))));
+        [g, s, photons] = lumex.flim.phasor(d, 'Harmonics', [1 3], 'Device', device);
+        assertPhasor(g, s, referencePhasor(d, [1 3]), [], sprintf('%d bins', bins));
+        assertRelative(photons, sum(double(d.counts), 3), 2e-6);
+    end
 end
 
 function testTheMostHarmonicsAreTheFourierTransform(device)
@@ -161,8 +162,6 @@ function testBadOptions()
         'IRF', 1:9, 'badSize'
         'IRF', ones(2, 4), 'badSize'
         'IRF', zeros(1, 8), 'badValue'
-        'IRF', [1 NaN], 'badValue'
-        'IRF', [1 Inf], 'badValue'
         'IRF', dataSet(1:8, 12.5 / 8, 40), 'badValue'
         'IRF', 'irf.txt', 'badClass'
         'Precision', 'half', 'badValue'

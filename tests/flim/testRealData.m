@@ -5,7 +5,8 @@ end
 
 function [trace, options] = hybridDetector()
     contents = load(dataFile('flim/speed_hpd_trace.mat'));
-    trace = contents.testData;
+    % The file's variable is double, though it is stored as int16.
+    trace = int16(contents.testData);
     options = {'Thresholds', [350 2150 4180 5850 7150], 'BinWidth', 0.2, 'Frequency', 80};
 end
 
