@@ -1,9 +1,14 @@
 //! The commands on images of phasors and lifetimes.
 
-use lumex_base::{Class, Error, Precision, Result, for_precision};
+use std::iter::once;
+
+use lumex_base::{Class, ElementsMut, Precision, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
+use super::simulation::finite_count;
+use crate::median::Median;
 use crate::pointwise::{Cursors, Phasors, Pointwise, Species};
+use crate::regions::Statistics;
 
 fn phasors<'a>(call: &'a Call) -> Result<Phasors<'a>> {
     Phasors::new(call.get("g")?.array()?, call.get("s")?.array()?)
@@ -69,12 +74,34 @@ pub fn cursors<'a>(call: &'a Call) -> Result<Job<'a>> {
     }))
 }
 
-pub fn median_filter<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal("median_filter is not written yet".into()))
+pub fn median_filter<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (phasors, device) = (phasors(call)?, call.device()?);
+    let size = call.option("Size", finite_count)?.unwrap_or(3);
+    let passes = call.option("Repeat", finite_count)?.unwrap_or(1);
+    let plan = Median::new(phasors, size, passes)?;
+    let precision = precision_of(call, phasors)?;
+    let outputs = vec![Output::real(precision.class(), phasors.g.shape); 2];
+    Ok(Job::new(outputs, move |mut outputs, monitor| {
+        let (mut s, g) = (outputs.remove(1), &mut outputs[0]);
+        for_precision!(precision, T => plan.run::<T>([g.values(), s.values()], device, monitor))?;
+        Ok(vec![Value::Filled(0), Value::Filled(1)])
+    }))
 }
 
-pub fn region_statistics<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal(
-        "region_statistics is not written yet".into(),
-    ))
+pub fn region_statistics<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (values, labels) = (call.get("values")?.array()?, call.get("labels")?.array()?);
+    let plan = Statistics::new(values, labels, call.option("Weights", Argument::array)?)?;
+    let outputs = vec![Output::real(Class::Double, &plan.dimensions()); Statistics::NAMES.len()];
+    Ok(Job::new(outputs, move |mut outputs, monitor| {
+        let mut tables: Vec<_> = outputs.iter_mut().map(ElementsMut::values).collect();
+        plan.run(&mut tables, monitor)?;
+        let [regions, _] = plan.dimensions();
+        let labels = Value::array(&[regions, 1], (1..=regions).map(|label| label as f64))?;
+        let fields = once("label").chain(Statistics::NAMES).map(String::from);
+        let columns = once(labels).chain((0..tables.len()).map(Value::Filled));
+        Ok(vec![Value::Structs {
+            fields: fields.collect(),
+            rows: vec![columns.collect()],
+        }])
+    }))
 }

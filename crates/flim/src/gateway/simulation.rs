@@ -7,9 +7,20 @@ use super::arguments::{Measured, data_set_fields, finite, non_negative};
 use crate::decays::Timing;
 use crate::response::{Kind, Response};
 use crate::simulate::{Detector, Gaussian, Histograms, Scene, Waveform, gaussian_irf};
+use crate::thresholds::Survey;
 
 /// Double holds every whole number up to this.
-const LARGEST_SEED: usize = 1 << 53;
+const LARGEST_COUNT: usize = 1 << 53;
+
+/// A whole number from 0 that has not been rounded or saturated on its way here.
+pub fn finite_count(argument: &Argument) -> Result<usize> {
+    match argument.count()? {
+        count @ ..=LARGEST_COUNT => Ok(count),
+        _ => Err(Error::bad_value(
+            argument.mismatch("a whole number up to 2^53"),
+        )),
+    }
+}
 
 fn scene(call: &Call) -> Result<Scene> {
     Scene::new(call.get("tau")?.array()?, call.get("photons")?.array()?)
@@ -33,11 +44,7 @@ fn gaussian(call: &Call) -> Result<Gaussian> {
 }
 
 fn seed(call: &Call) -> Result<u64> {
-    let seed = call.option("Seed", |argument| match argument.count()? {
-        seed @ ..=LARGEST_SEED => Ok(seed as u64),
-        _ => Err(Error::bad_value(argument.mismatch("at most 2^53"))),
-    })?;
-    Ok(seed.unwrap_or(0))
+    Ok(call.option("Seed", finite_count)?.unwrap_or(0) as u64)
 }
 
 /// 1 for pulses that point up, and -1 for those that point down.
@@ -49,7 +56,7 @@ fn pulse_sign(call: &Call) -> Result<f64> {
 
 pub fn simulate<'a>(call: &'a Call) -> Result<Job<'a>> {
     let timing = timing(call, 12.5 / 256.0)?;
-    let bins = call.option("Bins", Argument::count)?.unwrap_or(256);
+    let bins = call.option("Bins", finite_count)?.unwrap_or(256);
     let background = call.option("Background", non_negative)?.unwrap_or(0.0);
     let is_noisy = call.option("Noise", Argument::flag)?.unwrap_or(true);
     let seed = is_noisy.then_some(seed(call)?);
@@ -104,7 +111,7 @@ pub fn simulate_waveform<'a>(call: &'a Call) -> Result<Job<'a>> {
         noise: call.option("Noise", non_negative)?.unwrap_or(40.0),
         baseline,
     };
-    let per_pixel = call.option("SamplesPerPixel", Argument::count)?;
+    let per_pixel = call.option("SamplesPerPixel", finite_count)?;
     let delays = call.option("LineDelays", Argument::numbers)?;
     let plan = Waveform::new(
         scene(call)?,
@@ -130,8 +137,16 @@ pub fn simulate_waveform<'a>(call: &'a Call) -> Result<Job<'a>> {
     }))
 }
 
-pub fn suggest_thresholds<'a>(_: &'a Call) -> Result<Job<'a>> {
-    Err(Error::Internal(
-        "suggest_thresholds is not written yet".into(),
-    ))
+pub fn suggest_thresholds<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let photons = call.option("Photons", finite_count)?.unwrap_or(5);
+    let samples = call.get("samples")?.array()?.elements;
+    let plan = Survey::new(samples, pulse_sign(call)? < 0.0, photons)?;
+    Ok(Job::returning(move |monitor| {
+        let found = plan.run(monitor)?;
+        let column = |column: usize| found.heights.iter().map(move |row| row[column]);
+        Ok(vec![
+            Value::array(&[1, found.thresholds.len()], found.thresholds)?,
+            Value::array(&[found.heights.len(), 2], column(0).chain(column(1)))?,
+        ])
+    }))
 }

@@ -24,6 +24,7 @@ const PULSE_WIDTHS: [f64; 2] = [1.0, 32.0];
 /// Beyond so many standard deviations even a full-scale pulse rounds to nothing.
 const REACH_IN_SIGMAS: f64 = 5.0;
 const FULL_SCALE: f64 = 65535.0;
+const NOISE_BATCH: usize = 256;
 const PHOTONS_BETWEEN_CHECKS: u64 = 1 << 12;
 
 /// Heights are in the digitiser's levels.
@@ -214,12 +215,17 @@ impl Waveform {
     fn digitise<E: Element>(&self, task: usize, signal: &[f32], samples: &mut [E]) {
         let detector = self.detector;
         let mut random = self.noise_generators.get(task);
-        for (sample, &pulses) in samples.iter_mut().zip(signal) {
-            let mut level = detector.baseline + detector.height * f64::from(pulses);
+        // Drawing branches, so it is kept out of the loop that can be vectorised.
+        let mut draws = [0.0; NOISE_BATCH];
+        let batches = samples.chunks_mut(NOISE_BATCH);
+        for (samples, signal) in batches.zip(signal.chunks(NOISE_BATCH)) {
             if detector.noise > 0.0 {
-                level += detector.noise * random.sample::<f64, _>(StandardNormal);
+                draws.fill_with(|| random.sample::<f64, _>(StandardNormal));
             }
-            *sample = E::from_double(level);
+            for ((sample, &pulses), draw) in samples.iter_mut().zip(signal).zip(&draws) {
+                let level = detector.baseline + detector.height * f64::from(pulses);
+                *sample = E::from_double(level + detector.noise * draw);
+            }
         }
     }
 }
