@@ -97,6 +97,17 @@ impl<'a> Measured<'a> {
         })
     }
 
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// On its own bins, under the data's laser.
+    pub fn as_recorded(&self) -> Decays<'a> {
+        let mut decays = self.decays;
+        decays.timing.frequency = self.timing.frequency;
+        decays
+    }
+
     /// Its sum over pixels, on the data's bins. Call it from a job, since it uses the threads.
     pub fn summed(&self) -> Result<Vec<f64>> {
         let own = self.decays.cube.summed(None);
@@ -111,5 +122,36 @@ impl<'a> Measured<'a> {
                 self.name
             ))),
         }
+    }
+}
+
+/// Refuses two options that contradict each other.
+pub fn exclusive(call: &Call, [first, second]: [&str; 2]) -> Result<()> {
+    match call.get(first).is_ok() && call.get(second).is_ok() {
+        true => Err(Error::bad_value(format!(
+            "give {first} or {second}, not both"
+        ))),
+        false => Ok(()),
+    }
+}
+
+pub fn least_photons(call: &Call, default: f64) -> Result<f64> {
+    Ok(call.option("MinPhotons", non_negative)?.unwrap_or(default))
+}
+
+/// `Reference` with its `ReferenceLifetime` in ns, or `IRF` with 0.
+pub fn reference<'a>(
+    call: &'a Call,
+    timing: Timing,
+    bins: usize,
+) -> Result<Option<(Measured<'a>, f64)>> {
+    exclusive(call, ["IRF", "Reference"])?;
+    let lifetime = call.option("ReferenceLifetime", non_negative)?;
+    let missing = |message| Err(Error::rejected("missingArgument", message));
+    match (Measured::read(call, "Reference", timing, bins)?, lifetime) {
+        (Some(reference), Some(lifetime)) => Ok(Some((reference, lifetime))),
+        (Some(_), None) => missing("Reference needs its ReferenceLifetime in ns, 0 for an IRF"),
+        (None, Some(_)) => missing("ReferenceLifetime needs the Reference that it belongs to"),
+        (None, None) => Ok(Measured::read(call, "IRF", timing, bins)?.map(|irf| (irf, 0.0))),
     }
 }

@@ -1,0 +1,189 @@
+//! The commands that count photons in arrays, files and streams.
+
+use std::sync::Mutex;
+
+use lumex_base::threads::lock;
+use lumex_base::{Class, Error, Monitor, Result};
+use lumex_gpu::run_on;
+use lumex_mex::{Argument, Call, Handles, Job, Output, Value};
+
+use super::arguments::data_set_fields;
+use super::frame_images::images_job;
+use crate::count::stream::Stream;
+use crate::count::{Counting, Polarity, Samples, Scan, Source, Thresholds};
+use crate::decays::Timing;
+
+static STREAMS: Handles<Mutex<Stream>> = Handles::new();
+
+fn samples_of<'a>(argument: &'a Argument, wanted: &str) -> Result<(Class, &'a [u16])> {
+    match argument.array() {
+        Ok(array) if matches!(array.class(), Class::Int16 | Class::Uint16) => {
+            Ok((array.class(), array.elements.values()))
+        }
+        _ => Err(Error::bad_class(argument.mismatch(wanted))),
+    }
+}
+
+fn size_of_frame(argument: &Argument) -> Result<[usize; 3]> {
+    let size = argument.fixed_numbers()?;
+    match size.iter().all(|&n| n >= 1.0 && n.fract() == 0.0) {
+        true => Ok(size.map(|n| n as usize)),
+        false => Err(Error::bad_value(
+            argument.mismatch("three whole numbers from 1, [perPixel columns rows]"),
+        )),
+    }
+}
+
+fn thresholds(call: &Call) -> Result<Thresholds> {
+    let polarities = [
+        ("positive", Polarity::Positive),
+        ("negative", Polarity::Negative),
+    ];
+    let polarity = call.option("Polarity", |argument| argument.choice(&polarities))?;
+    Thresholds::new(
+        call.get("Thresholds")?.numbers()?,
+        polarity.unwrap_or(Polarity::Positive),
+    )
+}
+
+fn scan(call: &Call, size: [usize; 3]) -> Result<Scan> {
+    let timing = Timing::new(
+        call.get("BinWidth")?.number()?,
+        call.option("Frequency", Argument::number)?
+            .unwrap_or(f64::NAN),
+        ["BinWidth", "Frequency"],
+    )?;
+    Scan::new(size, call.option("Fold", Argument::count)?, timing)
+}
+
+fn counting<'a>(call: &'a Call) -> Result<Counting<'a>> {
+    let (argument, size) = (call.get("samples")?, call.option("Size", size_of_frame)?);
+    let classes = [("int16", Class::Int16), ("uint16", Class::Uint16)];
+    let named = call.option("Class", |argument| argument.choice(&classes))?;
+    let (samples, class, size) = if let Ok(file) = argument.text() {
+        let missing = "Size is missing; a raw file needs 'Size', [perPixel columns rows]";
+        let size = size.ok_or(Error::rejected("missingArgument", missing))?;
+        (Samples::File(file), named.unwrap_or(Class::Int16), size)
+    } else {
+        let (class, values) = samples_of(argument, "an int16 or uint16 array, or a file's name")?;
+        if named.is_some_and(|named| named != class) {
+            let message = format!("Class is for files, and samples is {}", class.name());
+            return Err(Error::bad_value(message));
+        }
+        let size = match (size, argument.shape()) {
+            (Some(size), _) => size,
+            (_, &[1, length]) => [length, 1, 1],
+            (_, &[per_pixel, columns]) => [per_pixel, columns, 1],
+            (_, &[per_pixel, columns, rows] | &[per_pixel, columns, rows, _]) => {
+                [per_pixel, columns, rows]
+            }
+            _ => {
+                let wanted = "perPixel x columns x rows, or that x frames";
+                return Err(Error::bad_size(argument.mismatch(wanted)));
+            }
+        };
+        (Samples::Array(values), class, size)
+    };
+    let (thresholds, scan) = (thresholds(call)?, scan(call, size)?);
+    let frames = call.option("Frames", Argument::numbers)?;
+    let source = Source::new(samples, class, scan.frame_length(), frames.as_deref())?;
+    Counting::new(scan, &thresholds, source)
+}
+
+fn decays_job<'a>(
+    scan: Scan,
+    fill: impl FnOnce(&mut [u32], &Monitor) -> Result<()> + Send + 'a,
+) -> Job<'a> {
+    let counts = Output::real(Class::Uint32, &scan.shape.dimensions());
+    Job::new(vec![counts], move |mut outputs, monitor| {
+        fill(outputs[0].values(), monitor)?;
+        Ok(vec![Value::record(data_set_fields(
+            Value::Filled(0),
+            scan.timing,
+        ))])
+    })
+}
+
+pub fn count<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (counting, device) = (counting(call)?, call.device()?);
+    Ok(decays_job(counting.scan, move |counts, monitor| {
+        counting.run(counts, device, monitor)
+    }))
+}
+
+pub fn images<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let Ok(handle) = call.get("handle") else {
+        let (counting, device) = (counting(call)?, call.device()?);
+        return images_job(call, counting.scan, move |make, monitor| {
+            counting.scan.check_drift(monitor);
+            run_on(device, counting.cost(), monitor, |backend| {
+                make(backend, &mut |take| {
+                    counting.tallies(backend, monitor, take)
+                })
+            })
+        });
+    };
+    let stream = STREAMS.get(handle)?;
+    let scan = lock(&stream).scan;
+    images_job(call, scan, move |make, monitor| {
+        lock(&stream).take_frame(monitor, |backend, tally| {
+            make(backend, &mut |take| take(0, tally))
+        })
+    })
+}
+
+pub fn stream<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let size = size_of_frame(call.get("Size")?)?;
+    let (thresholds, scan, device) = (thresholds(call)?, scan(call, size)?, call.device()?);
+    Ok(Job::returning(move |monitor| {
+        let stream = Stream::new(scan, thresholds, device, monitor)?;
+        Ok(vec![STREAMS.insert(Mutex::new(stream))])
+    }))
+}
+
+pub fn push<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let stream = STREAMS.get(call.get("handle")?)?;
+    let (class, chunk) = samples_of(call.get("chunk")?, "an int16 or uint16 array")?;
+    Ok(Job::returning(move |monitor| {
+        lock(&stream)
+            .push(class, chunk, monitor)
+            .map(|()| Vec::new())
+    }))
+}
+
+pub fn frame<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let stream = STREAMS.get(call.get("handle")?)?;
+    let scan = lock(&stream).require_frame()?.scan;
+    Ok(decays_job(scan, move |counts, monitor| {
+        lock(&stream).take_frame(monitor, |backend, tally| {
+            tally.copy_to(backend, counts, monitor)
+        })
+    }))
+}
+
+pub fn state<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let stream = STREAMS.get(call.get("handle")?)?;
+    Ok(Job::returning(move |_| {
+        let stream = lock(&stream);
+        Ok(vec![
+            stream.frames_ready().into(),
+            stream.samples_pending().into(),
+        ])
+    }))
+}
+
+pub fn reset<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let stream = STREAMS.get(call.get("handle")?)?;
+    Ok(Job::returning(move |_| {
+        lock(&stream).reset();
+        Ok(Vec::new())
+    }))
+}
+
+pub fn delete<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let handle = call.get("handle")?;
+    // In a job, because freeing GPU memory must stay off the host's thread.
+    Ok(Job::returning(move |_| {
+        STREAMS.remove(handle).map(|()| Vec::new())
+    }))
+}
