@@ -3,6 +3,7 @@
 //! It runs those whose name contains `LUMEX_BENCH`, and prints one JSON line for each.
 
 mod csdd;
+mod flim;
 mod timing;
 mod transfers;
 
@@ -33,5 +34,6 @@ fn run(selection: &str) -> Result<()> {
         selection,
     };
     transfers::run(&bench)?;
-    csdd::run(&bench)
+    csdd::run(&bench)?;
+    flim::run(&bench)
 }

@@ -6,6 +6,7 @@ pub mod bands;
 pub mod binning;
 pub mod count;
 pub mod decays;
+pub mod fit;
 pub mod formats;
 #[cfg(any(feature = "octave", feature = "matlab"))]
 mod gateway;

@@ -8,6 +8,8 @@
 //!
 //! whose state `u` starts with what earlier pulses left. `kernels/flim/model.cuh` is the GPU's copy.
 
+use std::ops::Range;
+
 use lumex_base::{Error, Result};
 
 use crate::decays::Timing;
@@ -25,10 +27,12 @@ pub enum Kind {
     /// It is a reference dye's decay with that dye's own exponential divided out. Undoing the bins'
     /// integration too would amplify noise, so the model does not integrate again.
     Reference,
+    /// There is none: the state starts as the photons that are still to come.
+    Tail,
 }
 
 /// The taps of the recurrence for one lifetime, each with its derivative by `ln τ`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Taps {
     pub loss: [f64; 2],
     pub direct: [f64; 2],
@@ -51,6 +55,7 @@ impl Taps {
                 )
             }
             Kind::Reference => ([loss, slope], [loss * kept, slope * (kept - loss)]),
+            Kind::Tail => ([0.0; 2], [loss, slope]),
         };
         Self {
             loss: [loss, slope],
@@ -78,10 +83,40 @@ impl Response {
     pub fn from_irf(name: &str, irf: &[f64], timing: Timing, bins: usize) -> Result<Self> {
         let mut excitation = irf.to_vec();
         excitation.resize(bins, 0.0);
-        if let Some(period) = timing.repeating_period(bins) {
-            excitation = with_every_pulse(excitation, period);
+        Self::new(
+            name,
+            Kind::Irf,
+            with_every_pulse(excitation, timing),
+            timing,
+        )
+    }
+
+    /// From the decay of a dye whose lifetime is `tau`, and the bins in which it was recorded.
+    pub fn from_reference(
+        name: &str,
+        decay: &[f64],
+        live: Range<usize>,
+        tau: f64,
+        timing: Timing,
+    ) -> Result<Self> {
+        let recorded = Self::new(name, Kind::Reference, decay.to_vec(), timing)?;
+        let mut excitation = vec![0.0; decay.len()];
+        // The first bin follows the last one of the cycle before.
+        let last = live.end.min(recorded.cycle_bins()) - 1;
+        let (mut previous, mut elapsed) = (
+            decay[last],
+            (recorded.cycle + live.start as f64 - last as f64).max(0.5),
+        );
+        for bin in live {
+            excitation[bin] = decay[bin] - previous * (-elapsed / tau).exp();
+            (previous, elapsed) = (decay[bin], 1.0);
         }
-        Self::new(name, Kind::Irf, excitation, timing)
+        Self::new(
+            name,
+            Kind::Reference,
+            with_every_pulse(excitation, timing),
+            timing,
+        )
     }
 
     /// From an excitation that fills the window, in any scale.
@@ -109,13 +144,19 @@ impl Response {
         (self.cycle.round() as usize).clamp(1, self.excitation.len())
     }
 
+    /// From the end of those bins to the next cycle.
+    pub fn gap(&self) -> f64 {
+        (self.cycle - self.cycle_bins() as f64).max(-0.5)
+    }
+
     /// Adds the decay of `photons` a cycle, with a lifetime of `tau` bins, to `curve`.
     pub fn add_decay(&self, tau: f64, photons: f64, curve: &mut [f64]) {
         let taps = Taps::new(self.kind, tau);
         let advance = |state: f64, r: &f64| state - taps.loss[0] * state + r;
         let cycle = &self.excitation[..self.cycle_bins()];
-        let gap = (self.cycle - cycle.len() as f64).max(-0.5);
-        let mut state = cycle.iter().fold(0.0, advance) * carry_over(gap, self.cycle, tau)[0];
+
+        let mut state =
+            cycle.iter().fold(0.0, advance) * carry_over(self.gap(), self.cycle, tau)[0];
         for (count, r) in curve.iter_mut().zip(&self.excitation) {
             *count += photons * (taps.direct[0] * r + taps.delayed[0] * state);
             state = advance(state, r);
@@ -135,14 +176,17 @@ pub fn carry_over(gap: f64, cycle: f64, tau: f64) -> [f64; 2] {
 }
 
 /// Repeats the pulse of a response that holds only one.
-fn with_every_pulse(irf: Vec<f64>, period: f64) -> Vec<f64> {
+fn with_every_pulse(irf: Vec<f64>, timing: Timing) -> Vec<f64> {
     let bins = irf.len();
+    let Some(period) = timing.repeating_period(bins) else {
+        return irf;
+    };
     let peak = crate::onset::first_maximum(&irf);
     let is_elsewhere = |bin: &usize| {
         let distance = bin.abs_diff(peak);
         distance.min(bins - distance) as f64 > period / 2.0
     };
-    let floor = irf.iter().copied().fold(f64::INFINITY, f64::min);
+    let floor = irf.iter().copied().fold(f64::INFINITY, f64::min).max(0.0);
     let is_pulse = |bin: usize| irf[bin] - floor > LEAST_PULSE * (irf[peak] - floor);
     if (0..bins).filter(is_elsewhere).any(is_pulse) {
         return irf;

@@ -3,6 +3,7 @@
 mod analysis;
 mod arguments;
 mod files;
+mod fitting;
 mod frame_images;
 mod histograms;
 mod maps;
@@ -26,6 +27,8 @@ lumex_mex::gateway!("flim", {
     "bin" => analysis::bin,
     "phasor" => analysis::phasor,
     "arrivalTime" => analysis::arrival_time,
+    "fit" => fitting::fit,
+    "curve" => fitting::curve,
     "pileUp" => histograms::pile_up,
     "regionDecays" => histograms::region_decays,
     "lifetime" => maps::lifetime,

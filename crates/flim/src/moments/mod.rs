@@ -34,7 +34,7 @@ impl Moments {
         self.weights.len() / self.bins
     }
 
-    fn weights_as<T: Real>(&self) -> Result<Vec<[T; 2]>> {
+    pub fn weights_as<T: Real>(&self) -> Result<Vec<[T; 2]>> {
         let mut weights = Vec::new();
         memory::reserve(&mut weights, self.weights.len())?;
         weights.extend(self.weights.iter().map(|pair| pair.map(T::from_double)));

@@ -1,0 +1,122 @@
+//! Poisson fits of one to three exponentials and a background to every pixel.
+//!
+//! What concerns the whole image (the window, the shift, shared lifetimes) is settled first, on the
+//! host and in double. A back end then runs one [`Problem`] on each pixel by itself.
+
+mod cpu;
+mod evaluate;
+pub mod gpu;
+mod linear;
+pub mod model;
+mod pooled;
+pub mod problem;
+pub mod results;
+mod search;
+mod window;
+
+use std::ops::Range;
+
+use lumex_base::{Device, Monitor, Real, Result, memory};
+use lumex_gpu::{Backend, Cost, run_on};
+
+use self::model::Model;
+use self::problem::{Problem, Record, Unknowns};
+use self::results::Results;
+use crate::decays::Decays;
+use crate::phasor::Reference;
+
+/// Seconds for one bin of one component's fit: on one core, and on a mid-range GPU.
+const CORE_SECONDS_PER_BIN: f64 = 15e-9;
+const GPU_SECONDS_PER_BIN: f64 = 0.2e-9;
+/// However few the pixels, one GPU thread takes this long over each bin.
+const GPU_LATENCY_PER_BIN: f64 = 2e-6;
+
+/// What the fit knows of the excitation. Times are in ns.
+pub enum Excitation {
+    /// Nothing, so only the tail is fitted.
+    Unknown { time_zero: Option<f64> },
+    /// An instrument response, or a dye's decay; `None` has the shift fitted.
+    Measured {
+        name: String,
+        reference: Reference,
+        shift: Option<f64>,
+    },
+}
+
+pub struct Fit<'a> {
+    pub decays: Decays<'a>,
+    pub unknowns: Unknowns,
+    /// Bins, counted from 0.
+    pub window: Option<Range<usize>>,
+    pub mask: Option<Vec<bool>>,
+    pub is_global: bool,
+}
+
+impl Fit<'_> {
+    /// The model of a decay, and the shift in ns that it has been given.
+    pub fn model(&self, excitation: &Excitation, monitor: &Monitor) -> Result<(Model, f64)> {
+        let (cube, timing) = (self.decays.cube, self.decays.timing);
+        let (model, shift) = match excitation {
+            Excitation::Unknown { time_zero } => {
+                let time_zero = time_zero.map(|time| time / timing.bin_width);
+                let delays =
+                    window::tail(cube.summed(None), timing, self.window.clone(), time_zero);
+                (Model::tail(delays, timing), 0.0)
+            }
+            Excitation::Measured {
+                name,
+                reference,
+                shift,
+            } => {
+                let live = || window::live_bins(cube.shape.bins, |bin| cube.bin_sum(bin, None));
+                let window = self.window.clone().unwrap_or_else(live);
+                let source = model::Source::new(name, reference, timing, window)?;
+                let shift = match shift {
+                    Some(shift) => shift / timing.bin_width,
+                    None => pooled::shift(self, &source, monitor)?,
+                };
+                (source.delayed(shift)?, shift * timing.bin_width)
+            }
+        };
+        Ok((model, shift))
+    }
+
+    pub fn run<T: Real>(
+        &self,
+        model: &Model,
+        results: Results<T>,
+        device: Device,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let (cube, mask) = (self.decays.cube, self.mask.as_deref());
+        if cube.shape.pixels() == 0 {
+            return Ok(());
+        }
+        let mut problem = Problem::new(model, self.unknowns)?;
+        let shared = (self.is_global).then(|| pooled::lifetimes(self, &problem, monitor));
+        let shared = shared.transpose()?.flatten();
+        if let Some(shared) = &shared {
+            problem.unknowns.log_lifetimes = shared.log_lifetimes;
+        }
+
+        let mut records = memory::zeroed::<Record<T>>(cube.shape.pixels())?;
+        let work = (problem.used_bins * problem.unknowns.components * size_of::<T>() / 4) as f64;
+        let fitted = mask.map_or(records.len(), |mask| mask.iter().filter(|&&is| is).count());
+        let cost = Cost {
+            one_core_seconds: work * fitted as f64 * CORE_SECONDS_PER_BIN,
+            kernel_seconds: work * (fitted as f64 * GPU_SECONDS_PER_BIN + GPU_LATENCY_PER_BIN),
+            transferred_bytes: cube.elements.bytes().len() + size_of_val(&records[..]),
+        };
+        run_on(device, cost, monitor, |backend| {
+            monitor.begin(records.len());
+            match backend {
+                Backend::Cpu => {
+                    cpu::fit::<T, _>(&problem, cube, mask, &mut records, Record::new, monitor)
+                }
+                Backend::Gpu(gpu) => gpu::fit(gpu, &problem, cube, mask, &mut records, monitor),
+            }
+        })?;
+        results.fill(&problem, shared.as_ref(), &records);
+        Ok(())
+    }
+}

@@ -1,0 +1,260 @@
+//! The commands `fit` and `curve`.
+
+use std::ops::Range;
+
+use lumex_base::{Class, Element, Error, Result, for_class, for_precision, memory};
+use lumex_mex::{Argument, Call, Job, Output, Value};
+
+use super::arguments::{self, exclusive, finite, least_photons, non_negative, reference};
+use crate::decays::{MOST_BINS, Shape, Timing};
+use crate::fit::model::Model;
+use crate::fit::problem::{MOST_COMPONENTS, Unknowns};
+use crate::fit::results::{COMPONENT_FIELDS, PIXEL_FIELDS, Results};
+use crate::fit::{Excitation, Fit};
+use crate::phasor::Reference;
+use crate::response::{Kind, Response};
+
+/// Of `r.model`, which users save along with their results.
+const MODEL_VERSION: f64 = 1.0;
+const KINDS: [(&str, Kind); 3] = [
+    ("irf", Kind::Irf),
+    ("reference", Kind::Reference),
+    ("tail", Kind::Tail),
+];
+
+fn unknowns(call: &Call, timing: Timing) -> Result<Unknowns> {
+    let components = call.option("Components", |argument| match argument.count() {
+        Ok(count @ 1..=MOST_COMPONENTS) => Ok(count),
+        Err(error) if error.reason() != "badValue" => Err(error),
+        _ => Err(Error::bad_value(argument.mismatch("1, 2 or 3"))),
+    })?;
+    let lifetimes = call.option("Lifetimes", |argument| {
+        let lifetimes = argument.numbers()?;
+        let allowed = components.map_or(1..=MOST_COMPONENTS, |count| count..=count);
+        match allowed.contains(&lifetimes.len()) {
+            true => Ok(lifetimes),
+            false => Err(Error::bad_size(argument.mismatch(
+                "one value for each of 1 to 3 Components, NaN where it is free",
+            ))),
+        }
+    })?;
+    Unknowns::new(
+        &lifetimes.unwrap_or(vec![f64::NAN; components.unwrap_or(1)]),
+        timing.bin_width,
+        call.option("Background", non_negative)?.unwrap_or(f64::NAN),
+        least_photons(call, 10.0)?,
+    )
+}
+
+fn window(argument: &Argument, bins: usize) -> Result<Range<usize>> {
+    match argument.fixed_numbers()? {
+        [first, last]
+            if 1.0 <= first
+                && first <= last
+                && last <= bins as f64
+                && first.fract() + last.fract() == 0.0 =>
+        {
+            Ok(first as usize - 1..last as usize)
+        }
+        [first, last] => Err(Error::bad_value(format!(
+            "Window must be [first last], whole numbers of bins from 1 to {bins}, but is [{first} {last}]"
+        ))),
+    }
+}
+
+fn mask(argument: &Argument, shape: Shape) -> Result<Vec<bool>> {
+    let array = argument.array()?;
+    if array.shape != [shape.rows, shape.columns] {
+        let wanted = format!("{}x{}, like the image", shape.rows, shape.columns);
+        return Err(Error::bad_size(argument.mismatch(&wanted)));
+    }
+    let mut mask = memory::zeroed(shape.pixels())?;
+    for_class!(array.class(), E => for (is, value) in mask.iter_mut().zip(array.elements.values::<E>()) {
+        *is = value.to_double().abs() > 0.0;
+    });
+    Ok(mask)
+}
+
+/// `None` has it fitted.
+fn shift(argument: &Argument) -> Result<Option<f64>> {
+    match argument.text() {
+        Ok(text) if text.eq_ignore_ascii_case("fit") => Ok(None),
+        Ok(_) => Err(Error::bad_value(
+            argument.mismatch("a time in ns, or 'fit'"),
+        )),
+        Err(_) => finite(argument).map(Some),
+    }
+}
+
+pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (decays, device) = (arguments::decays(call)?, call.device()?);
+    let (shape, timing) = (decays.cube.shape, decays.timing);
+    let fit = Fit {
+        decays,
+        unknowns: unknowns(call, timing)?,
+        window: call.option("Window", |argument| window(argument, shape.bins))?,
+        mask: call.option("Mask", |argument| mask(argument, shape))?,
+        is_global: call.option("Global", Argument::flag)?.unwrap_or(false),
+    };
+    let measured = reference(call, timing, shape.bins)?;
+    let (shift, time_zero) = (
+        call.option("Shift", shift)?,
+        call.option("TimeZero", finite)?,
+    );
+    exclusive(call, ["IRF", "TimeZero"])?;
+    exclusive(call, ["Reference", "TimeZero"])?;
+    if measured.is_some() {
+        timing
+            .require_period("a fit with an IRF or a reference, which includes earlier pulses,")?;
+    } else if shift.is_some() {
+        let message = "Shift needs an IRF or a Reference; a tail fit takes TimeZero";
+        return Err(Error::bad_value(message));
+    }
+
+    let precision = call.precision(decays.cube.class())?;
+    let image = |planes| Output::real(precision.class(), &shape.with_planes(planes));
+    let mut outputs = vec![image(fit.unknowns.components); COMPONENT_FIELDS.len()];
+    outputs.extend(vec![image(1); PIXEL_FIELDS.len()]);
+    outputs.push(Output::real(Class::Uint8, &shape.with_planes(1)));
+
+    Ok(Job::new(outputs, move |mut outputs, monitor| {
+        let excitation = match measured {
+            None => Excitation::Unknown { time_zero },
+            Some((measured, lifetime)) => Excitation::Measured {
+                name: measured.name().into(),
+                reference: Reference {
+                    decay: measured.summed()?,
+                    lifetime,
+                },
+                shift: shift.unwrap_or(Some(0.0)),
+            },
+        };
+        let (model, shift) = fit.model(&excitation, monitor)?;
+        let mut values: Vec<_> = (0..outputs.len()).map(Value::Filled).collect();
+        let (status, images) = outputs.split_last_mut().expect("there are several");
+        for_precision!(precision, T => {
+            let images = images.iter_mut().map(|image| image.values::<T>()).collect();
+            fit.run(&model, Results { images, status: status.values() }, device, monitor)
+        })?;
+
+        let window = [model.window().start + 1, model.window().end].map(|bin| bin as f64);
+        values.extend([
+            Value::array(&[1, 2], window)?,
+            shift.into(),
+            model_record(&model)?,
+        ]);
+        let fields = COMPONENT_FIELDS
+            .iter()
+            .chain(&PIXEL_FIELDS)
+            .chain(&["status", "window", "shift", "model"]);
+        Ok(vec![Value::Structs {
+            fields: fields.map(|&name| name.into()).collect(),
+            rows: vec![values],
+        }])
+    }))
+}
+
+fn model_record(model: &Model) -> Result<Value> {
+    let column = |values: &[f64]| Value::array(&[values.len(), 1], values.iter().copied());
+    let excitation = model
+        .response
+        .as_ref()
+        .map(|response| &response.excitation[..]);
+    Ok(Value::record([
+        ("version", MODEL_VERSION.into()),
+        ("kind", KINDS[model.kind() as usize].0.into()),
+        ("binWidth", model.timing.bin_width.into()),
+        ("frequency", model.timing.frequency.into()),
+        ("delays", column(&model.delays)?),
+        ("excitation", column(excitation.unwrap_or_default())?),
+    ]))
+}
+
+fn read_model(record: &Argument) -> Result<Model> {
+    let version = record.field("version")?;
+    if version.number()? != MODEL_VERSION {
+        return Err(Error::bad_value(
+            version.mismatch("1, which this release reads"),
+        ));
+    }
+    let timing = Timing::new(
+        record.field("binWidth")?.number()?,
+        record.field("frequency")?.number()?,
+        ["r.model.binWidth", "r.model.frequency"],
+    )?;
+    let (delays, excitation) = (
+        record.field("delays")?.numbers()?,
+        record.field("excitation")?.numbers()?,
+    );
+    let response = match record.field("kind")?.choice(&KINDS)? {
+        Kind::Tail => None,
+        kind if excitation.len() == delays.len() && (1..=MOST_BINS).contains(&delays.len()) => {
+            Some(Response::new(
+                "r.model.excitation",
+                kind,
+                excitation,
+                timing,
+            )?)
+        }
+        _ => return Err(Error::bad_size(NOT_A_FIT)),
+    };
+    Ok(Model {
+        timing,
+        response,
+        delays,
+    })
+}
+
+const NOT_A_FIT: &str =
+    "r must be a result of lumex.flim.fit, but the sizes of its fields disagree";
+
+pub fn curve<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let result = call.get("r")?;
+    let model = read_model(result.field("model")?)?;
+    let [tau, amplitude, background] =
+        ["tau", "amplitude", "background"].map(|name| result.field(name)?.array());
+    let (tau, amplitude, background) = (tau?, amplitude?, background?);
+    let (rows, columns) = (tau.length(0), tau.length(1));
+    if amplitude.shape != tau.shape
+        || background.shape != [rows, columns]
+        || tau.length(2) > MOST_COMPONENTS
+    {
+        return Err(Error::bad_size(NOT_A_FIT));
+    }
+
+    let wanted = format!("[row column] within the {rows}x{columns} image");
+    let is_within =
+        |index: f64, length: usize| (1.0..=length as f64).contains(&index) && index.fract() == 0.0;
+    let pixel = call.option("pixel", |argument| match argument.fixed_numbers()? {
+        [row, column] if is_within(row, rows) && is_within(column, columns) => {
+            Ok(row as usize - 1 + rows * (column as usize - 1))
+        }
+        [row, column] => Err(Error::bad_value(format!(
+            "pixel must be {wanted}, but is [{row} {column}]"
+        ))),
+    })?;
+    let missing = || {
+        Error::rejected(
+            "missingArgument",
+            format!("pixel is missing; give {wanted}"),
+        )
+    };
+    let pixel = pixel
+        .or((rows * columns == 1).then_some(0))
+        .ok_or_else(missing)?;
+
+    let value = |image: lumex_base::Array, plane: usize| for_class!(image.class(), E => image.elements.values::<E>()[pixel + plane * rows * columns].to_double());
+    let component = |plane| {
+        [
+            value(tau, plane) / model.timing.bin_width,
+            value(amplitude, plane),
+        ]
+    };
+    let components: Vec<_> = (0..tau.elements.len() / (rows * columns))
+        .map(component)
+        .collect();
+    let curve = model.curve(value(background, 0), &components);
+    Ok(Job::returning(move |_| {
+        Ok(vec![Value::array(&[curve.len(), 1], curve)?])
+    }))
+}
