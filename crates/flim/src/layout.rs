@@ -1,21 +1,22 @@
 //! From the order in which instruments record (time fastest, then x, then y) to column-major.
 
+use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u8x16, u16x8, u32x4, u64x2};
-use lumex_base::{Element, Monitor, Result, memory};
-use ndarray::{ArrayView3, ArrayViewMut2, ArrayViewMut3, Axis, s};
-use rayon::prelude::*;
+use lumex_base::{Element, Monitor, Result, memory, threads};
+use ndarray::{ArrayView3, ArrayViewMut3, Axis};
 
 use crate::decays::Shape;
 
 /// The rows moved together, so that each write fills whole cache lines.
-pub const TILE_ROWS: usize = 64;
-/// The bins moved together, so that each read uses whole cache lines.
-const TILE_BINS: usize = 32;
+pub const TILE_ROWS: usize = 32;
+/// The bins and columns moved together, which stay in a core's own cache.
+const TILE_BINS: usize = 256;
+const TILE_COLUMNS: usize = 16;
 const CACHE_LINE: usize = 64;
 const MOST_LANES: usize = 16;
 
-/// The rows of one column, for each bin.
-type Tile<E> = [[E; TILE_ROWS]; TILE_BINS];
+/// One column's rows, for each bin. The spare bin keeps columns out of each other's cache sets.
+type Sheet<E> = [[E; TILE_ROWS]; TILE_BINS + 1];
 
 /// A column-major cube, indexed by bin, column and row.
 pub fn planes<E>(cube: &mut [E], shape: Shape) -> ArrayViewMut3<'_, E> {
@@ -42,95 +43,103 @@ pub fn merge<S: Element, E: Element>(
     monitor: &Monitor,
 ) -> Result<()> {
     let level = Level::new();
-    let (rows, _, bins) = decays.dim();
-    let by_column = planes.axis_iter_mut(Axis(1)).into_par_iter().enumerate();
-    let new_tile = || [[S::zeroed(); TILE_ROWS]; TILE_BINS];
-    by_column.try_for_each_init(new_tile, |tile, (column, mut planes)| {
-        for first in (0..rows).step_by(TILE_ROWS) {
-            let band = first..rows.min(first + TILE_ROWS);
-            let mut curves: [&[S]; TILE_ROWS] = [&[]; TILE_ROWS];
-            let sources = decays.slice(s![band.clone(), column, ..]);
-            for (curve, source) in curves.iter_mut().zip(sources.into_outer_iter()) {
-                *curve = source.to_slice().expect("bins are adjacent");
+    let targets = planes.axis_chunks_iter_mut(Axis(1), TILE_COLUMNS);
+    let strips = decays.axis_chunks_iter(Axis(1), TILE_COLUMNS).zip(targets);
+    let threads = rayon::current_num_threads().min(strips.len());
+    let new_tile = |_| memory::zeroed::<Sheet<S>>(TILE_COLUMNS);
+    let mut tiles: Vec<_> = (0..threads).map(new_tile).collect::<Result<_>>()?;
+    threads::share(strips, &mut tiles, |tile, (strip, mut target)| {
+        let targets = target.axis_chunks_iter_mut(Axis(2), TILE_ROWS);
+        for (band, mut target) in strip.axis_chunks_iter(Axis(0), TILE_ROWS).zip(targets) {
+            let targets = target.axis_chunks_iter_mut(Axis(0), TILE_BINS);
+            for (part, target) in band.axis_chunks_iter(Axis(2), TILE_BINS).zip(targets) {
+                dispatch!(level, simd => {
+                    match size_of::<S>() {
+                        1 => load::<_, u8x16<_>, S>(simd, part, tile),
+                        2 => load::<_, u16x8<_>, S>(simd, part, tile),
+                        4 => load::<_, u32x4<_>, S>(simd, part, tile),
+                        _ => load::<_, u64x2<_>, S>(simd, part, tile),
+                    }
+                    store(tile, target, &combine);
+                });
+                monitor.check()?;
             }
-            let (curves, target) = (&curves[..band.len()], planes.slice_mut(s![.., band]));
-            dispatch!(level, simd => move_band(simd, curves, bins, tile, target, &combine));
-            monitor.check()?;
         }
         Ok(())
     })
 }
 
+/// Fills the tile, in squares of one vector `V` a side.
 #[inline(always)]
-fn move_band<I: Simd, S: Element, E: Element>(
+fn load<I: Simd, V: SimdBase<I, Element: Element>, S: Element>(
     simd: I,
-    curves: &[&[S]],
-    bins: usize,
-    tile: &mut Tile<S>,
-    mut target: ArrayViewMut2<E>,
-    combine: &impl Fn(&mut [E], &[S]),
+    decays: ArrayView3<S>,
+    tile: &mut [Sheet<S>],
 ) {
-    let parts = target.axis_chunks_iter_mut(Axis(0), TILE_BINS);
-    for (first, mut part) in (0..bins).step_by(TILE_BINS).zip(parts) {
-        // The runs lie a plane apart, where no hardware prefetcher looks.
-        for run in part.outer_iter() {
-            let (start, bytes) = (run.as_ptr().cast::<u8>(), run.len() * size_of::<E>());
-            for offset in (0..bytes).step_by(CACHE_LINE).chain([bytes - 1]) {
-                memory::prefetch(start.wrapping_add(offset));
+    let (side, bins) = (V::LEN, decays.len_of(Axis(2)));
+    for (top, group) in (0..)
+        .step_by(side)
+        .zip(decays.axis_chunks_iter(Axis(0), side))
+    {
+        for (column, sheet) in group.axis_iter(Axis(1)).zip(&mut *tile) {
+            let mut curves: [&[S]; MOST_LANES] = Default::default();
+            for (curve, source) in curves.iter_mut().zip(column.into_outer_iter()) {
+                *curve = source.to_slice().expect("bins are adjacent");
             }
-        }
-        let count = part.nrows();
-        match size_of::<S>() {
-            1 => transpose::<I, u8x16<I>, S>(simd, curves, first, count, tile),
-            2 => transpose::<I, u16x8<I>, S>(simd, curves, first, count, tile),
-            4 => transpose::<I, u32x4<I>, S>(simd, curves, first, count, tile),
-            _ => transpose::<I, u64x2<I>, S>(simd, curves, first, count, tile),
-        }
-        for (run, values) in part.outer_iter_mut().zip(&*tile) {
-            let run = run.into_slice().expect("rows are adjacent");
-            combine(run, &values[..curves.len()]);
+            let squares = if column.nrows() == side {
+                bins / side
+            } else {
+                0
+            };
+            for (index, runs) in sheet.chunks_exact_mut(side).take(squares).enumerate() {
+                let mut square = [V::splat(simd, Zeroable::zeroed()); MOST_LANES];
+                for k in 0..side {
+                    let counts = &curves[k][index * side..][..side];
+                    square[k] = V::from_slice(simd, bytemuck::cast_slice(counts));
+                }
+                transpose(&mut square);
+                for k in 0..side {
+                    square[k].store_slice(bytemuck::cast_slice_mut(&mut runs[k][top..top + side]));
+                }
+            }
+            for (row, curve) in (top..).zip(&curves[..column.nrows()]) {
+                for bin in squares * side..bins {
+                    sheet[bin][row] = curve[bin];
+                }
+            }
         }
     }
 }
 
-/// Fills `tile` with `count` bins of every curve, in squares of one vector `V` a side.
+/// Transposes the first vectors, as many as each has lanes.
 #[inline(always)]
-fn transpose<I: Simd, V: SimdBase<I, Element: Element>, S: Element>(
-    simd: I,
-    curves: &[&[S]],
-    first: usize,
-    count: usize,
-    tile: &mut Tile<S>,
-) {
-    let side = V::LEN;
-    let (whole_rows, whole_bins) = (curves.len() / side * side, count / side * side);
-    for (row, group) in (0..).step_by(side).zip(curves.chunks_exact(side)) {
-        for bin in (0..whole_bins).step_by(side) {
-            let load = |curve: &[S]| {
-                V::from_slice(simd, bytemuck::cast_slice(&curve[first + bin..][..side]))
-            };
-            let mut square = [load(group[0]); MOST_LANES];
-            for k in 1..side {
-                square[k] = load(group[k]);
-            }
-            for _ in 0..side.ilog2() {
-                let old = square;
-                for k in 0..side / 2 {
-                    (square[2 * k], square[2 * k + 1]) = old[k].interleave(old[k + side / 2]);
-                }
-            }
-            for (vector, run) in square.iter().zip(&mut tile[bin..bin + side]) {
-                vector.store_slice(bytemuck::cast_slice_mut(&mut run[row..row + side]));
-            }
+fn transpose<I: Simd, V: SimdBase<I>>(square: &mut [V; MOST_LANES]) {
+    let half = V::LEN / 2;
+    for _ in 0..V::LEN.ilog2() {
+        let old = *square;
+        for k in 0..half {
+            (square[2 * k], square[2 * k + 1]) = old[k].interleave(old[k + half]);
         }
     }
-    if whole_rows == curves.len() && whole_bins == count {
-        return;
-    }
-    for (row, curve) in curves.iter().enumerate() {
-        let done = if row < whole_rows { whole_bins } else { 0 };
-        for bin in done..count {
-            tile[bin][row] = curve[first + bin];
+}
+
+/// Empties the tile a plane at a time. Planes are often a power of two apart, so that the same
+/// pixel of many of them does not fit in the cache.
+#[inline(always)]
+fn store<S, E>(tile: &[Sheet<S>], mut planes: ArrayViewMut3<E>, combine: impl Fn(&mut [E], &[S])) {
+    let ahead = 2 * planes.strides()[0];
+    for (bin, mut plane) in planes.outer_iter_mut().enumerate() {
+        for (run, sheet) in plane.outer_iter_mut().zip(tile) {
+            let run = run.into_slice().expect("rows are adjacent");
+            let later = run.as_ptr().wrapping_offset(ahead).cast::<u8>();
+            for line in 0..=size_of::<[E; TILE_ROWS]>() / CACHE_LINE {
+                memory::prefetch(later.wrapping_add(line * CACHE_LINE));
+            }
+            // A length that is known here lets `combine` be unrolled.
+            match run.first_chunk_mut::<TILE_ROWS>() {
+                Some(whole) => combine(whole, &sheet[bin]),
+                None => combine(run, &sheet[bin][..run.len()]),
+            }
         }
     }
 }
@@ -161,7 +170,7 @@ mod tests {
         })]
 
         #[test]
-        fn any_shape_and_class(rows in 0..150_usize, columns in 0..4_usize, bins in 1..80_usize) {
+        fn any_shape_and_class(rows in 0..150_usize, columns in 0..11_usize, bins in 1..300_usize) {
             let shape = Shape { rows, columns, bins };
             prop_assert!(moves_every_count::<u8>(shape));
             prop_assert!(moves_every_count::<u16>(shape));

@@ -15,9 +15,10 @@ use crate::formats::counts::Count;
 
 /// The most rows that a thread takes at once. They share cache lines.
 const BAND_ROWS: usize = 32;
-/// The records decoded before their photons are counted. Nearly every count misses the cache, and
-/// only in a loop of their own do many of those misses overlap.
-const BATCH: usize = 512;
+/// The records that are searched for photons before those are placed.
+const BATCH: usize = 256;
+/// Nearly every count misses the cache, so it is fetched this many photons before it is raised.
+const LAG: usize = 32;
 
 /// The photons of some ranges of records: those in each bin, and the number beyond the last.
 /// `channel` is from 0.
@@ -105,60 +106,117 @@ impl Image<'_> {
         mut counts: ArrayViewMut2<E>,
         tally: &mut Tally,
     ) -> Result<()> {
-        let (bins, width) = (counts.nrows(), self.scan.columns as f64);
-        let duration = line.duration as f64;
         let is_backward = self.scan.bidirectional && row % 2 == 1;
+        if is_backward {
+            counts.invert_axis(Axis(1));
+        }
         let shift = if is_backward {
             self.scan.line_shift
         } else {
             0.0
         };
-        if is_backward {
-            counts.invert_axis(Axis(1));
-        }
-        // A position is a whole number over the duration. Adding a half to that number changes no
-        // pixel, and keeps rounding from moving a photon that is exactly on a pixel's edge.
-        let (scale, origin) = (width / duration, 0.5 / duration - shift);
-
         let mut last_overflow = -((line.start % R::WRAP) as i64);
-        let mut photons = [(0_i64, 0_u32); BATCH];
-        let mut hits = [(0_u32, 0_u32); BATCH];
+        let mut batch = [Photon::default(); BATCH];
+        let mut backlog = Backlog::default();
         window.each(line.records.clone(), needed, |records| {
-            for batch in records.chunks(BATCH) {
-                let mut found = 0;
-                for &record in batch {
-                    last_overflow += i64::from(R::overflows(record)) * R::WRAP as i64;
-                    let time = last_overflow + R::sync(record) as i64;
-                    photons[found % BATCH] = (time, R::delay(record));
-                    found += usize::from(R::channel(record) == self.channel);
-                }
-                let mut kept = 0;
-                for &(time, delay) in &photons[..found] {
-                    let position = time as f64 * scale + origin;
-                    if time as u64 >= line.duration || !(0.0..width).contains(&position) {
-                        tally.dropped.outside_lines += 1;
-                    } else if delay as usize >= bins {
-                        tally.dropped.beyond_last_bin += 1;
-                    } else {
-                        hits[kept % BATCH] = (delay, self.sweep.column(position));
-                        kept += 1;
-                    }
-                }
-                tally.overflowed |= count_hits(&hits[..kept], counts.view_mut());
+            for records in records.chunks(BATCH) {
+                let photons = select::<R>(records, self.channel, &mut last_overflow, &mut batch);
+                place(
+                    photons,
+                    line.duration,
+                    shift,
+                    &self.sweep,
+                    &mut backlog,
+                    &mut counts,
+                    tally,
+                );
             }
             Ok(())
-        })
+        })?;
+        for &index in backlog.places.iter().take(backlog.total) {
+            tally.overflowed |= raise(&mut counts, index);
+        }
+        Ok(())
     }
 }
 
-/// Whether a count overflowed.
-fn count_hits<E: Count>(hits: &[(u32, u32)], mut counts: ArrayViewMut2<E>) -> bool {
-    let mut overflowed = false;
-    for &(bin, column) in hits {
-        let count = &mut counts[[bin as usize, column as usize]];
-        let (sum, wrapped) = count.add(1.into());
-        *count = sum;
-        overflowed |= wrapped;
+#[derive(Clone, Copy, Default)]
+struct Photon {
+    /// In sync periods from its line's start.
+    time: i64,
+    delay: u32,
+}
+
+/// The bins and columns of the latest photons, which have not been counted yet.
+#[derive(Default)]
+struct Backlog {
+    places: [[u32; 2]; LAG],
+    total: usize,
+}
+
+/// The photons of one channel. `last_overflow` is a time like theirs.
+#[inline(never)]
+fn select<'b, R: Record>(
+    records: &[u32],
+    channel: u32,
+    last_overflow: &mut i64,
+    batch: &'b mut [Photon; BATCH],
+) -> &'b [Photon] {
+    let mut found = 0;
+    for &record in records {
+        *last_overflow += i64::from(R::overflows(record)) * R::WRAP as i64;
+        batch[found % BATCH] = Photon {
+            time: *last_overflow + R::sync(record) as i64,
+            delay: R::delay(record),
+        };
+        found += usize::from(R::channel(record) == channel);
     }
-    overflowed
+    &batch[..found]
+}
+
+/// Counts photons in a line (bin, column), moved by `shift` pixels towards its start.
+#[inline(never)]
+fn place<E: Count>(
+    photons: &[Photon],
+    duration: u64,
+    shift: f64,
+    sweep: &Sweep,
+    backlog: &mut Backlog,
+    counts: &mut ArrayViewMut2<E>,
+    tally: &mut Tally,
+) {
+    let (bins, width) = (counts.nrows(), counts.ncols() as f64);
+    let (first, strides) = (counts.as_ptr(), [0, 1].map(|axis| counts.strides()[axis]));
+    // A position is a whole number over the duration. Adding a half to that number changes no
+    // pixel, and keeps rounding from moving a photon that is exactly on a pixel's edge.
+    let (scale, origin) = (width / duration as f64, 0.5 / duration as f64 - shift);
+    let (mut counts, mut total, mut overflowed) = (counts.view_mut(), backlog.total, false);
+    for &Photon { time, delay } in photons {
+        let position = time as f64 * scale + origin;
+        if time as u64 >= duration || !(0.0..width).contains(&position) {
+            tally.dropped.outside_lines += 1;
+        } else if delay as usize >= bins {
+            tally.dropped.beyond_last_bin += 1;
+        } else {
+            let column = sweep.column(position);
+            let offset = delay as isize * strides[0] + column as isize * strides[1];
+            memory::prefetch(first.wrapping_offset(offset).cast());
+            let oldest = std::mem::replace(&mut backlog.places[total % LAG], [delay, column]);
+            if total >= LAG {
+                overflowed |= raise(&mut counts, oldest);
+            }
+            total += 1;
+        }
+    }
+    backlog.total = total;
+    tally.overflowed |= overflowed;
+}
+
+/// Adds a photon, and says whether the count overflowed.
+#[inline(always)]
+fn raise<E: Count>(counts: &mut ArrayViewMut2<E>, index: [u32; 2]) -> bool {
+    let count = &mut counts[index.map(|index| index as usize)];
+    let (sum, wrapped) = count.add(1.into());
+    *count = sum;
+    wrapped
 }
