@@ -39,7 +39,7 @@ end
 function testSeparatorsQuotesAndLineEnds()
     for format = {'%g\t%g\n', '%g %g\n', '  %8.3f \t %8.1f  \n', '%g,%g\n', '%g, %g\r\n', ...
                   '%g;%g\r', '%g|%g\n', '"%g","%g"\n', '%e,%E\n', '%g,%g,,\n\n', ';%g;%g\n;;\n', ...
-                  '+%g %g # remark\n'}
+                  '+%g %g # remark\n', '%g,%g,checked\n'}
         assertReads(rowsOf(format{1}), 0.05);
     end
     assertReads(strtrim(rowsOf('%g,%g\n')), 0.05);
@@ -73,11 +73,16 @@ function testTitlesHeadingsAndRemarksAreSkipped()
     end
 end
 
+function testAHeadingMayPutTheCountsFirst()
+    assertReads([sprintf('Counts/s,t/ps\n'), sprintf('%g,%g\n', [fiveCounts()'; 0:50:200])], 0.05);
+end
+
 function testDeclaredUnits()
     micro = char([194 181]);
     cases = {'Time [ps];Counts', 1e-3; 'time_ns;n', 1; 't/us;n', 1e3; ['(' micro 's);n'], 1e3
              'Time;IRF\nms;counts', 1e6; 'Arrival time in picoseconds;n', 1e-3
-             'Time unit: fs\nx;y', 1e-6; '"Time (s)";"n"', 1e9};
+             'Time unit: fs\nx;y', 1e-6; '"Time (s)";"n"', 1e9
+             'Time [ps];IRF\n-;-', 1e-3; 'Delay (ps);IRF\nraw;a.u.', 1e-3};
     for k = 1:size(cases, 1)
         times = (0:4) * 0.05 / cases{k, 2};
         assertReads([sprintf([cases{k, 1} '\n']), rowsOf('%g;%g\n', times)], 0.05);
@@ -122,13 +127,15 @@ function testUnevenTimesNameTheLine()
     assertRefused('t n\n0 1\n0.1 2\n0.2 3\n0.4 4\n0.5 5\n', '0.4 in line 5', '0.2');
     assertRefused('0 1\n0.1 2\n0.1 2\n0.2 3\n0.3 4\n', 'line 3');
     assertRefused('0.2 1\n0.1 2\n0 3\n', 'line 2', 'rise');
-    assertRefused('0 1\n0.1 2\nlost 3\n0.3 4\n0.4 5\n', 'line 4');
+    assertRefused('0 1\n0.1 2\nlost\n0.3 4\n0.4 5\n', 'line 4');
     assertRefused(sprintf('%g 1\n', cumsum(linspace(0.08, 0.12, 40))), 'line', 'even');
 end
 
 function testBadRowsNameTheLine()
     assertRefused('0 1\n0.1 NaN\n0.2 3\n', 'line 2', 'NaN');
     assertRefused('0,n/a\n0.1,2\n0.2,3\n', 'line 1', 'n/a');
+    assertRefused('t,n\n#REF!,1\n0.1,2\n0.2,3\n', 'line 2', 'REF');
+    assertRefused('0,1\n0.1,2\nNaN,3\n', 'line 3', 'NaN');
     assertRefused('0,1\n0.1,2\n0.2,\n', 'line 3', 'one column');
     assertRefused('t,a,b\n0,1,2\n0.1,2,3\n', 'line 2', '3 columns');
     assertRefused('0,0,1\n0,1,2\n', 'line 1', '3 columns');

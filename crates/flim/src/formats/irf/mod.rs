@@ -9,7 +9,7 @@ use lumex_base::{Monitor, Result};
 
 use grid::{Grid, rounded};
 use numbers::DecimalMark;
-use table::Table;
+use table::{Line, Table};
 pub use unit::TIME_UNITS;
 
 use super::source::Source;
@@ -109,16 +109,14 @@ fn interpret(table: &Table) -> std::result::Result<(Grid, Vec<f64>), String> {
             ));
         }
     };
-    // A first row without its count would otherwise pass for a title.
-    match table.header.last() {
-        Some(line)
-            if line
-                .first_number()
-                .is_some_and(|time| grid.is_preceded_by(time)) =>
-        {
-            Err(line.complaint())
-        }
-        _ => Ok((grid, counts)),
+    // A damaged first row would otherwise pass for a title.
+    let is_lost_row = |line: &&Line| match line.first_number() {
+        Some(time) => grid.is_preceded_by(time),
+        None => line.lacks_time() && grid.start > 0.75 * grid.step,
+    };
+    match table.header.last().filter(is_lost_row) {
+        Some(line) => Err(line.complaint()),
+        None => Ok((grid, counts)),
     }
 }
 

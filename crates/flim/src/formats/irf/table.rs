@@ -1,9 +1,10 @@
 //! Finding the two columns of numbers in a text.
 //!
 //! Lines that do not start with a number are titles, headings or remarks. Skipping them loses no
-//! row unnoticed, since the times must then still be evenly spaced.
+//! row unnoticed: the times must still be evenly spaced, and the lines at both ends are looked at.
 
 use super::numbers::parse_any;
+use super::unit::names_time;
 
 /// Those earlier in the list win a tie. A space stands for any run of blanks.
 const SEPARATORS: [char; 5] = ['\t', ';', ',', '|', ' '];
@@ -31,9 +32,7 @@ impl<'a> Line<'a> {
         Self {
             number,
             text,
-            fields: fields
-                .take_while(|field| !field.starts_with(['#', '%']))
-                .collect(),
+            fields: fields.take_while(|field| !is_remark(field)).collect(),
         }
     }
 
@@ -41,23 +40,40 @@ impl<'a> Line<'a> {
         parse_any(self.fields.first()?)
     }
 
+    fn is_number(&self, column: usize) -> bool {
+        self.fields
+            .get(column)
+            .is_some_and(|field| parse_any(field).is_some())
+    }
+
     fn is_row(&self) -> bool {
-        self.fields.len() >= 2
-            && self.fields[..2]
-                .iter()
-                .all(|field| parse_any(field).is_some())
+        self.is_number(0) && self.is_number(1)
+    }
+
+    /// Whether it has a count after something that is no time, nor says that the count is a sum.
+    pub fn lacks_time(&self) -> bool {
+        let is_total = |word| self.fields[0].to_lowercase().starts_with(word);
+        self.fields.len() == 2 && self.is_number(1) && !["total", "sum"].into_iter().any(is_total)
     }
 
     /// What is wrong with it as a row.
     pub fn complaint(&self) -> String {
         let found = match self.fields[..] {
-            [_, count] => format!("its count '{}' is not a finite number", excerpt(count)),
             [_] => "it has one column".into(),
-            _ => format!("it has {} columns", self.fields.len()),
+            _ if self.is_row() => format!("it has {} columns", self.fields.len()),
+            _ => {
+                let field = self.fields[usize::from(self.is_number(0))];
+                format!("'{}' is not a finite number", excerpt(field))
+            }
         };
         let (number, text) = (self.number, excerpt(self.text));
         format!("line {number} ('{text}') must hold a time and a count, but {found}")
     }
+}
+
+/// A spreadsheet's error, such as `#REF!`, is none.
+fn is_remark(field: &str) -> bool {
+    field.starts_with(['#', '%']) && !field.ends_with(['!', '?']) && field != "#N/A"
 }
 
 fn excerpt(text: &str) -> String {
@@ -68,6 +84,7 @@ pub struct Table<'a> {
     pub separator: char,
     /// The lines above the first row that are not blank.
     pub header: Vec<Line<'a>>,
+    /// Each has two fields: the time, then the count.
     pub rows: Vec<Line<'a>>,
 }
 
@@ -83,20 +100,36 @@ impl<'a> Table<'a> {
         let best = SEPARATORS.into_iter().rev().max_by_key(row_count);
         let separator = best.expect("there are separators");
 
-        let (mut header, mut rows) = (Vec::new(), Vec::new());
-        for line in split(separator) {
-            if line.is_row() && line.fields.len() == 2 {
+        let (mut header, mut rows): (Vec<Line>, Vec<Line>) = Default::default();
+        for mut line in split(separator) {
+            let follows_row = rows.last().is_some_and(|row| row.number + 1 == line.number);
+            // Further columns of words are remarks; of numbers, they could be the counts.
+            if line.is_row() && !(2..line.fields.len()).any(|column| line.is_number(column)) {
+                line.fields.truncate(2);
                 rows.push(line);
-            } else if line.is_row() || !rows.is_empty() && line.first_number().is_some() {
+            } else if line.is_row()
+                || !rows.is_empty() && line.is_number(0)
+                || follows_row && line.lacks_time()
+            {
                 return Err(line.complaint());
             } else if rows.is_empty() {
                 header.push(line);
             }
         }
         if rows.len() < 2 {
-            let single = header.iter().rfind(|line| line.first_number().is_some());
+            let single = header.iter().find(|line| line.is_number(0));
             let general = || "it must have at least two lines that hold a time and a count".into();
             return Err(single.map_or_else(general, Line::complaint));
+        }
+        if let Some(heading) = header.last_mut()
+            && let [first, second] = heading.fields[..]
+            && names_time(second)
+            && ["count", "intensity", "photon"]
+                .iter()
+                .any(|word| first.to_lowercase().starts_with(word))
+        {
+            heading.text = second;
+            rows.iter_mut().for_each(|row| row.fields.reverse());
         }
         Ok(Self {
             separator,

@@ -46,11 +46,20 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether a column's heading starts by calling it times.
+pub fn names_time(heading: &str) -> bool {
+    words(heading)
+        .first()
+        .is_some_and(|word| ["time", "t", "delay"].contains(&word.as_str()))
+}
+
 /// Nanoseconds in the unit of the times, if the header says. It may say so in the columns'
 /// heading, as in `Time [ps]`, or in any line like `Time unit: ps`.
 pub fn declared(header: &[Line]) -> Result<Option<f64>, String> {
-    for (line, is_heading) in header.iter().rev().zip((0..).map(|index| index == 0)) {
-        let words = words(line.text);
+    let worded = header.iter().rev().map(|line| (line, words(line.text)));
+    for (above, (line, words)) in worded.filter(|line| !line.1.is_empty()).enumerate() {
+        // A heading may take two lines, as with a row of names over a row of units.
+        let is_heading = above == 0 || above == 1 && names_time(line.text);
         let is_number = |word: &String| word.starts_with(|letter: char| letter.is_ascii_digit());
         // "50 ps" and "Resolution (ps): 4" are quantities, and say nothing of the column.
         let is_quantity = |index: usize| {
