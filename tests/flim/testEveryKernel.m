@@ -59,7 +59,7 @@ function testFitKernels()
     shapes = imageShapes();
     for n = 1:3
         tau = lifetimes(1:n);
-        expected = asCube(decayOf(irf, tau, repmat(1e3 * 100^(n - 1), 1, n), 5));
+        expected = asCube(decayOf(irf, tau, repmat(1e3 * 20^(n - 1), 1, n), 5));
         kinds = {{'IRF', irf}, {'Reference', decayOf(irf, 3, 1, 0), 'ReferenceLifetime', 3}, ...
                  {'Window', [7 40]}, {'IRF', irf, 'Global', true, 'Shift', 'fit'}, ...
                  {'IRF', irf, 'Lifetimes', tau}};

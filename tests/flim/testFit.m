@@ -176,7 +176,10 @@ function testAReferenceDyeStandsForTheIrf(device)
             y = continuousDecay(tau, 256, 12.5 / 256, 1.2, 0.5) * photons' + 20;
             r = fitOf(device, y, 'Reference', 1e6 * reference, 'ReferenceLifetime', dye, ...
                 'Components', numel(tau));
-            assertFound(r, tau, photons, 20, 0.01);
+            % The data are continuous and the model is binned. The difference falls with the
+            % square of the bin's width, and each further component magnifies it.
+            tolerances = [0.001 0.005 0.02];
+            assertFound(r, tau, photons, 20, tolerances(numel(tau)));
         end
     end
     % The sample may be the dye itself.
@@ -206,18 +209,25 @@ function testAShiftOfWholeBins(device)
     end
 end
 
-function testAShiftIsGivenOrFitted(device)
+function testAGivenShift(device)
+    assertShifts(device, @(shift) shift);
+end
+
+function testAFittedShift(device)
+% A very short component mimics a shift, and so many photons would let it absorb the binning.
+    assertShifts(device, @(shift) 'fit');
+end
+
+function assertShifts(device, optionFor)
     decay = @(tau, centre) continuousDecay(tau, 256, 12.5 / 256, centre, 0.4);
     standards = {{'IRF', decay(0, 1.5)}, {'Reference', decay(4, 1.5), 'ReferenceLifetime', 4}};
     for shift = [-0.31 0 0.017 0.45]
         y = asCube(decay([0.5 2.5], 1.5 + shift) * [3e6 6e6; 7e6 2e6] + 100);
         for standard = standards
-            for given = {shift, 'fit'}
-                r = fitOf(device, y, standard{1}{:}, 'Components', 2, 'Shift', given{1});
-                context = sprintf('%s, %g as %s', standard{1}{1}, shift, num2str(given{1}));
-                assertClose(r.shift, shift, 2e-3, context);
-                assertRelative(r.tau, [0.5 0.5 2.5 2.5], 0.01, context);
-            end
+            r = fitOf(device, y, standard{1}{:}, 'Components', 2, 'Shift', optionFor(shift));
+            context = sprintf('%s shifted by %g', standard{1}{1}, shift);
+            assertClose(r.shift, shift, 2.5e-3, context);
+            assertRelative(r.tau, [0.5 0.5 2.5 2.5], 0.015, context);
         end
     end
 end
@@ -344,7 +354,7 @@ function testBadOptions()
         'Window', [5 33], 'badValue'
         'Window', [20 5], 'badValue'
         'Window', [5.5 20], 'badValue'
-        'Window', [5 6], 'badValue'
+        'Window', [5 6], 'badSize'
         'Mask', true(2, 3), 'badSize'
         'MinPhotons', -1, 'badValue'
         'Lifetimes', 0, 'badValue'

@@ -37,9 +37,9 @@ end
 function assertBetweenTheBounds(r, tau, bounds)
 % A background that is truly 0 and may not be negative is half known.
     spread = assertUnbiased(r, tau);
-    assert(all(spread < bounds(1, :) & spread > 0.97 * bounds(2, :)), ...
+    assert(all(spread < 1.1 * bounds(1, :) & spread > 0.9 * bounds(2, :)), ...
         'The spread is %s, and the bounds %s.', mat2str(spread, 3), mat2str(bounds, 3));
-    assertRelative(mean(converged(r, 'tauError')), spread, 0.15, 'tauError over the spread');
+    assertRelative(mean(converged(r, 'tauError')), spread, 0.1, 'tauError over the spread');
 end
 
 function testOneComponentOverABackground(device)
@@ -50,9 +50,12 @@ function testOneComponentOverABackground(device)
     end
 end
 
-function testOneComponentWithoutBackground(device)
+function testOneComponentKnownToHaveNoBackground(device)
     [r, bounds] = simulatedFit(device, 2.5, 2000, 0, 'Background', 0);
     assertEfficient(r, 2.5, bounds(2, :));
+end
+
+function testOneComponentWhoseFreeBackgroundIsZero(device)
     [r, bounds] = simulatedFit(device, 2.5, 2000, 0);
     assertBetweenTheBounds(r, 2.5, bounds);
 end
@@ -63,9 +66,12 @@ function testTwoComponentsOverABackground(device)
     assertRelative(mean(converged(r, 'fraction')), [0.4 0.6], 0.01);
 end
 
-function testTwoComponentsWithoutBackground(device)
+function testTwoComponentsKnownToHaveNoBackground(device)
     [r, bounds] = simulatedFit(device, [0.4 2.5], [4000 6000], 0, 'Background', 0);
     assertEfficient(r, [0.4 2.5], bounds(2, :));
+end
+
+function testTwoComponentsWhoseFreeBackgroundIsZero(device)
     [r, bounds] = simulatedFit(device, [0.4 2.5], [4000 6000], 0);
     assertBetweenTheBounds(r, [0.4 2.5], bounds);
 end

@@ -97,12 +97,13 @@ function testAComponentTooManyIsUndetermined(device)
 end
 
 function testAFitThatOverflowsHasNotConverged(device)
-% The deviance of these counts is beyond the largest single.
-    irf = skewedIrf(64);
-    y = realmax('single') * single(mod(1:64, 2));
-    r = lumex.flim.fit(dataSet(y), 'IRF', irf, 'Device', device);
-    assertEqual(r.status, uint8(4));
-    assertStatusesHold(r, 'overflow');
+% The sum of these counts is finite, but no model's deviance is.
+    for precision = {'single', 'double'}
+        y = 0.45 * realmax(precision{1}) * ismember(1:64, [20 50]);
+        r = lumex.flim.fit(dataSet(y), 'IRF', skewedIrf(64), 'Device', device);
+        assertEqual(r.status, uint8(4), precision{1});
+        assertStatusesHold(r, precision{1});
+    end
 end
 
 function testAnyCountsGiveAnHonestStatus(device)
