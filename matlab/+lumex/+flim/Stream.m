@@ -17,17 +17,17 @@ classdef Stream < handle
     %   delete(S)         frees its memory at once, as does clearing the last copy of S
     %
     %   Asking for a frame before one is complete is the error incompleteFrame, and loses nothing.
-    %   S is a handle: its copies are the same stream. It cannot be saved, and the use of a loaded
-    %   or deleted one is the error staleHandle.
+    %   S is a handle: its copies are the same stream. The use of a deleted one is the error
+    %   staleHandle. So is that of one loaded from a file; Octave cannot save it as an object.
     %
     %   Options:
     %     'Thresholds', 'BinWidth', 'Frequency', 'Fold', 'Polarity'  as for lumex.flim.count
     %     'Device'    'auto' (default), 'cpu', 'gpu', or a GPU's number; fixed for the stream's life
-    %     'Progress'  false silences the progress report of a long call
+    %     'Progress'  false silences the progress reports of its long calls
     %
     %   Example:
-    %     samples = lumex.flim.simulateWaveform(2.5 * ones(4, 8), 100);
-    %     s = lumex.flim.Stream([25000 8 4], 'Thresholds', [600 1800 3000], 'BinWidth', 0.2, ...
+    %     samples = lumex.flim.simulateWaveform(2.5 * ones(6, 16), 100);
+    %     s = lumex.flim.Stream([25000 16 6], 'Thresholds', [600 1800 3000], 'BinWidth', 0.2, ...
     %                           'Frequency', 80);
     %     for first = 1:65536:numel(samples)
     %         s.push(samples(first:min(first + 65535, end)));
@@ -46,13 +46,19 @@ classdef Stream < handle
     % after "clear functions", Octave denies a living object its own private members.
     properties (Transient, Hidden)
         id = uint64(0)
+        progress = true
     end
 
     methods
         function s = Stream(varargin)
-            s.id = lumex.internal.call('flim', 'lumex.flim.Stream', varargin, {'Size'}, ...
-                                       {'Thresholds', 'BinWidth', 'Frequency', 'Fold', ...
-                                        'Polarity', 'Device', 'Progress'});
+            options = {'Thresholds', 'BinWidth', 'Frequency', 'Fold', 'Polarity', 'Device', ...
+                       'Progress'};
+            request = {'flim', 'lumex.flim.Stream', varargin, {'Size'}, options};
+            s.id = lumex.internal.call(request{:});
+            given = lumex.internal.checkArguments(request{:});
+            if isfield(given, 'Progress')
+                s.progress = given.Progress;
+            end
         end
 
         function push(s, varargin)
@@ -81,7 +87,8 @@ classdef Stream < handle
             %DELETE Free the stream's memory.
             % The host also calls this after a constructor that failed, and Octave a second time.
             if s.id ~= 0
-                lumex.internal.callStream(s, 'delete', {}, {}, {});
+                % Not through callStream: MATLAB's isvalid is already false here.
+                lumex.internal.call('flim', 'lumex.flim.Stream.delete', {s.id}, {'handle'}, {});
                 s.id = uint64(0);
             end
         end
