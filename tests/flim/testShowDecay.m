@@ -58,7 +58,7 @@ function testCurveResidualsAndLifetime()
     assertClose(drawn('residuals', 'YData'), residuals, 1e-12);
     assert(max(abs(residuals)) < max(get(panels(2), 'YLim')));
     summary = drawn('summary', 'String');
-    assertMentions(summary{1}, sprintf('%.3g ns', r.tau(2, 2)));
+    assertMentions(summary{end}, sprintf('%.2f ns', r.tau(2, 2)));
     assertEqual(get(panels(2), 'XLim'), get(panels(1), 'XLim'));
     assert(isequal(gca(), panels(1)));
 end
@@ -80,7 +80,7 @@ function testAPixelThatWasNotFittedSaysWhyAndPrints()
     cleanup = requireGraphics(); %#ok<NASGU>
     [d, r] = fittedImage();
     lumex.flim.showDecay(d, r, 'Pixel', [2 1]);
-    assertEqual(drawn('summary', 'String'), {'Not fitted: too few photons'});
+    assertEqual(drawn('summary', 'String')', 'Not fitted: too few photons');
     draw = @(canvas) lumex.flim.showDecay(d, r, 'Pixel', [2 1], ...
                                           'Parent', axes('Parent', canvas)); %#ok<NASGU>
     file = [tempname() '.png'];

@@ -68,8 +68,8 @@ function testDrawsUprightWithOneBarInNanoseconds()
     assertEqual(get(get(colorBars(), 'Label'), 'String'), 'Lifetime (ns)');
     assertClose(diff(get(findobj(gca(), 'Type', 'line'), 'XData')), 2 / 0.3, 1e-9);
     assertEqual(get(findobj(gca(), 'Type', 'text'), 'String'), '2 \mum');
-    lumex.flim.showLifetime(rand(5, 7), [], 'Label', '');
-    assert(isempty(colorBars()));
+    lumex.flim.showLifetime(rand(5, 7), [], 'Label', '', 'PixelSize', NaN);
+    assert(isempty(colorBars()) && isempty(findobj(gca(), 'Type', 'line')));
 end
 
 function testThePrintedColoursAreThoseReturned()
@@ -107,8 +107,8 @@ function testBadInputOpensNoFigure()
     assertError(@() show(rand(4, 5, 2)), [id 'badSize'], '(:, :, k)');
     assertError(@() show(tau, tau'), [id 'badSize'], 'photons', '4x5');
     assertError(@() show(tau, tau, 'Label', 3), [id 'badClass'], 'Label');
-    for bad = {'Range', 'PhotonRange', 'Gamma', 'Colormap', 'PixelSize', 'Parent'
-               [2 1], [0 Inf], 0, 2 * eye(3), -1, 0.5}
+    for bad = {'Range', 'PhotonRange', 'Gamma', 'Colormap', 'PixelSize', 'Parent', 'Label'
+               [2 1], [0 Inf], 0, 2 * eye(3), -1, 0.5, 'a "b"'}
         assertError(@() show(tau, tau, bad{:}), [id 'badValue'], bad{1});
     end
     assertEqual(numel(findall(0, 'Type', 'figure')), before);

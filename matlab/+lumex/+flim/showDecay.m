@@ -56,8 +56,10 @@ end
 if isempty(fitted)
     panels = main;
 else
-    drawFit(main, t, fitted);
     panels = [main, residualPanel(main, panels(2:end))];
+    line('Parent', main, 'XData', t, 'YData', positive(fitted.curve), 'Color', [0.1 0.1 0.1], ...
+         'LineWidth', 1.25, 'Tag', 'fit');
+    drawSummary(main, fitted.summary, y);
     drawResiduals(panels, t, (y - fitted.curve) ./ sqrt(fitted.curve));
 end
 if nargout == 0
@@ -166,9 +168,9 @@ if any(status == 1:4)
     lines = {['Not fitted: ' causes{status}]};
     return
 elseif isscalar(tau)
-    lines = {sprintf('\\tau = %.3g ns', tau)};
+    lines = {sprintf('\\tau = %#.3g ns', tau)};
 else
-    describe = @(k) sprintf('\\tau_%d = %.3g ns (%.0f%%)', k, tau(k), ...
+    describe = @(k) sprintf('\\tau_%d = %#.3g ns (%.0f%%)', k, tau(k), ...
                             100 * r.fraction(row, column, k));
     lines = arrayfun(describe, 1:numel(tau), 'UniformOutput', false);
 end
@@ -227,13 +229,24 @@ function y = positive(y)
 y(~(y > 0)) = NaN;
 end
 
-function drawFit(main, t, fitted)
-line('Parent', main, 'XData', t, 'YData', positive(fitted.curve), 'Color', [0.1 0.1 0.1], ...
-     'LineWidth', 1.25, 'Tag', 'fit');
+function drawSummary(main, lines, y)
+fontSize = 0.9 * get(main, 'FontSize');
+box = getpixelposition(main);
+spacing = 2 * fontSize / box(4);
+% A late or second pulse must stay below the text.
+limits = get(main, 'YLim');
+late = max([y(ceil(0.6 * end):end); limits(1)]);
+free = max(1 - spacing * (numel(lines) + 1), 0.5);
+limits(2) = max(limits(2), limits(1) * (late / limits(1))^(1 / free));
+set(main, 'YLim', limits);
+
 delete(findobj(main, 'Tag', 'summary'));
-text('Parent', main, 'Units', 'normalized', 'Position', [0.97 0.95 0], 'String', fitted.summary, ...
-     'HorizontalAlignment', 'right', 'VerticalAlignment', 'top', ...
-     'FontSize', get(main, 'FontSize'), 'Tag', 'summary');
+% An object for each line, since Octave's gnuplot toolkit cannot draw a text of several.
+for k = 1:numel(lines)
+    text('Parent', main, 'Units', 'normalized', 'Position', [0.96, 1 - spacing * k, 0], ...
+         'String', lines{k}, 'FontSize', fontSize, 'HorizontalAlignment', 'right', ...
+         'Tag', 'summary');
+end
 end
 
 function panel = residualPanel(main, chosen)

@@ -22,8 +22,8 @@ function [rgb, limits] = showLifetime(varargin)
 %     'Gamma'        below 1 brightens dim pixels; default 0.7
 %     'Colormap'     N x 3 in 0..1. The default runs from blue through green to red in even steps
 %                    of hue at one lightness, so that lightness shows the photons alone
-%     'Label'        the colour bar's text; default 'Lifetime (ns)'. With '' there is no bar
-%     'PixelSize'    in micrometres, to draw a scale bar
+%     'Label'        the colour bar's plain text; default 'Lifetime (ns)'. '' omits the bar
+%     'PixelSize'    in micrometres, such as D.info.pixelSize, for a scale bar; default NaN, none
 %     'Parent'       the axes to draw in; default the current axes
 %
 %   Example:
@@ -48,7 +48,9 @@ if isempty(limits)
 end
 colors = colorMap(caller, given);
 label = labelText(caller, given);
-pixelSize = lumex.internal.positiveOption(caller, given, 'PixelSize', []);
+isSize = @(x) isscalar(x) && (isnan(x) || (x > 0 && x < Inf));
+pixelSize = lumex.internal.numericOption(caller, given, 'PixelSize', NaN, isSize, ...
+                                         'a positive size in micrometres, or NaN');
 
 % max ignores NaN, so that such a pixel gets the first colour, and no brightness.
 level = floor((tau(:) - limits(1)) / diff(limits) * size(colors, 1)) + 1;
@@ -121,13 +123,17 @@ label = 'Lifetime (ns)';
 if isfield(given, 'Label')
     label = given.Label;
     if ~(ischar(label) && (isrow(label) || isempty(label)))
-        lumex.internal.refuseArgument(caller, 'badClass', '''Label''', label, 'one line of text');
+        lumex.internal.refuseArgument(caller, 'badClass', '''Label''', label, 'text');
+    elseif any(ismember(double(label), [0:31, double('"`\')]))
+        % Octave's gnuplot toolkit would take these for the end of the text, or for a command.
+        lumex.internal.refuseArgument(caller, 'badValue', '''Label''', label, ...
+                                      'one line without ", ` or \');
     end
 end
 end
 
 function addScaleBar(parent, shape, pixelSize)
-if isempty(pixelSize)
+if isnan(pixelSize)
     return
 end
 % The longest round length within a quarter of the width.

@@ -18,7 +18,7 @@ function parent = showPhasor(varargin)
 %     'Cursors'    N x 3, rows [g s radius]: numbered circles, as lumex.flim.cursors selects
 %     'Limits'     [GMIN GMAX SMIN SMAX]. The default shows the semicircle, or the whole unit
 %                  circle if that would hide a quarter of the weight, as before calibration
-%     'Bins'       cells along each axis, at most 2000; the default is 60 to 240, by the pixels
+%     'Bins'       cells along each axis, at most 2000; the default is 100 to 240, by the pixels
 %     'Scale'      'log' (default), which spans up to three decades, or 'linear'
 %     'Parent'     the axes to draw in; default the current axes
 %
@@ -40,7 +40,7 @@ given = lumex.internal.checkArguments('flim', caller, varargin, {'g', 's'}, ...
 limits = viewLimits(caller, given, g, s, weights);
 isCount = @(n) isscalar(n) && any(n == 2:2000);
 bins = lumex.internal.numericOption(caller, given, 'Bins', ...
-                                    min(max(round(2 * sqrt(numel(g))), 60), 240), ...
+                                    min(max(round(2 * sqrt(numel(g))), 100), 240), ...
                                     isCount, 'a whole number from 2 to 2000');
 [shade, shadeLimits] = shading(caller, given, density(g, s, weights, limits, bins));
 [lifetimes, marks] = lifetimeMarks(caller, given);
@@ -150,7 +150,7 @@ if isempty(marks)
     return
 end
 line('Parent', parent, 'XData', real(marks), 'YData', imag(marks), 'LineStyle', 'none', ...
-     'Marker', 'o', 'MarkerSize', 4, 'Color', ink, 'MarkerFaceColor', 'white', 'Tag', 'lifetimes');
+     'Marker', 'o', 'MarkerSize', 3, 'Color', ink, 'MarkerFaceColor', 'white', 'Tag', 'lifetimes');
 % The labels stand outside the semicircle, where there are few phasors.
 radius = 0.5 + 0.055 * diff(get(parent, 'XLim'));
 labels = arrayfun(@(tau) sprintf('%g', tau), lifetimes, 'UniformOutput', false);
