@@ -22,8 +22,8 @@ function d = count(varargin)
 %     'BinWidth'    the interval between samples in ns; required
 %     'Frequency'   the laser's, in MHz; default unknown (NaN)
 %     'Fold'        the bins of a decay. The default is the fewest samples that span whole laser
-%                   periods: 125, two periods, at 0.2 ns and 80 MHz. It is required without a
-%                   frequency. With several pixels, perPixel must be a multiple of it
+%                   periods: 125, two periods, at 0.2 ns and 80 MHz. It is required if there is no
+%                   such number. With several pixels, perPixel must be a multiple of it
 %     'Polarity'    'positive' (default) or 'negative' pulses
 %     'Size'        [perPixel columns rows]; required for a file, and reshapes an array
 %     'Class'       of a file's samples: 'int16' (default) or 'uint16'

@@ -29,8 +29,9 @@ function r = fit(varargin)
 %                      bins are empty
 %     photons          counted in the window
 %     status           0 converged; 1 masked out; 2 too few photons; 3 a count is negative or not
-%                      finite; 4 did not converge; 5 undetermined: a lifetime is at its limit or
-%                      smaller than its error. 1 to 4 give NaN, and 5 keeps its values
+%                      finite; 4 did not converge; 5 undetermined: a lifetime is smaller than its
+%                      error, or at its limit of 0.1 bins or 20 windows. Try more photons or fewer
+%                      components. 1 to 4 give NaN, and 5 keeps its values
 %   R.window and R.shift are those used, and R.model is for lumex.flim.curve.
 %
 %   Options:
@@ -49,7 +50,8 @@ function r = fit(varargin)
 %     'MinPhotons'  the fewest photons in the window of a pixel to fit; default 10
 %     'Lifetimes'   fixed values in ns, one for each component; NaN leaves one free
 %     'Background'  fixed counts a bin; by default it is fitted, and not negative
-%     'Global'      true shares the free lifetimes among all pixels; default false
+%     'Global'      true shares the free lifetimes among all pixels; default false. They are
+%                   found on the CPU, from sums of neighbouring pixels
 %     'Device'      'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'   'single' or 'double'; the default is double for double counts, else single
 %     'Progress'    false silences the progress report of a long call

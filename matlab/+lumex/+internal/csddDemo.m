@@ -5,14 +5,8 @@ function csddDemo(folder)
 % The grain makes weak regions along each disc's edge, which the threshold drops, and roughens
 % the flat top of a large disc's peak, which the ridge test could then drop too.
 [frames, scores] = lumex.csdd.detect(I, 'Threshold', 40, 'EdgeRatio', Inf);
-run = lumex.lastRun();
-
-device = 'the CPU';
-if run.gpu > 0
-    device = sprintf('GPU %d', run.gpu);
-end
-fprintf('CSDD: %d regions in a %d x %d RGB image, on %s in %.3f s\n', size(frames, 2), ...
-        size(I, 2), size(I, 1), device, run.seconds);
+fprintf('CSDD: %d regions in a %d x %d RGB image, %s\n', size(frames, 2), size(I, 2), ...
+        size(I, 1), lumex.internal.describeLastRun());
 rows = unique(planted(2, :));
 for k = 1:numel(kinds)
     discs = planted(:, planted(2, :) == rows(k));
