@@ -58,8 +58,10 @@ template <class T> struct Decay {
 
     // From the state at a cycle's end to what all earlier cycles leave at the next one's start.
     __device__ void carry_over(T gap, T cycle) {
-        const T emptied = -expm1(-cycle * rate), share = exp(-gap * rate) / emptied;
-        const T slope = share * (gap + cycle * (1 - emptied) / emptied) * rate;
+        const T emptied = -expm1(-cycle * rate), age = gap * rate;
+        const T left = age < 0 ? 1 - age : exp(-age), share = left / emptied;
+        const T earlier = cycle * rate * (1 - emptied) / emptied;
+        const T slope = ((age < 0 ? age : left * age) + left * earlier) / emptied;
         state = {state.value * share, state.slope * share + state.value * slope};
     }
 };

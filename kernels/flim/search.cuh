@@ -4,6 +4,7 @@
 #include "flim/linear.cuh"
 
 constexpr int MOST_EVALUATIONS = 200;
+constexpr int CREEPING = 40;
 
 enum class Status { Converged, Masked, TooFewPhotons, BadCounts, NotConverged, Searching };
 
@@ -18,7 +19,7 @@ template <class T, int C> struct Search {
 
     T trial[P], best[P];
     Local<T, P> local;
-    T photons, log_limits[2], resolution, expected = 0, damping = T(1e-3);
+    T photons, least_background, log_limits[2], resolution, expected = 0, damping = T(1e-3);
     uint32_t free;
     int evaluations = 0;
 
@@ -27,8 +28,8 @@ template <class T, int C> struct Search {
         if (i > C) {
             return min(max((upwards ? log_limits[1] : log_limits[0]) - best[i], T(-1)), T(1));
         }
-        const T loss = i > 0 && (free >> (i + C) & 1) ? T(0.9) : T(1);
-        return upwards ? T(INFINITY) : -loss * best[i];
+        const T loss = free >> (i + C) & 1 ? T(0.9) : T(1);
+        return upwards ? T(INFINITY) : i > 0 ? -loss * best[i] : least_background - best[i];
     }
 
     __device__ uint32_t loose() const {
@@ -87,11 +88,12 @@ template <class T, int C> struct Search {
         }
 
         const T deviance = abs(local.deviance);
-        const T model = sqrt(deviance) * sqrt(photons) / 4 + 10 * resolution * photons;
+        const T enough = evaluations > CREEPING ? T(1e-6) : resolution;
+        const T model = sqrt(deviance) * sqrt(photons) / 4 + 10 * enough * photons;
         if (!isfinite(expected + deviance)) {
             return Status::NotConverged;
         }
-        if (expected <= resolution * (deviance + model)) {
+        if (expected <= enough * (deviance + model)) {
             return Status::Converged;
         }
         return evaluations == MOST_EVALUATIONS ? Status::NotConverged : Status::Searching;

@@ -168,11 +168,15 @@ impl Response {
 /// begins; and its derivative by `ln τ`.
 pub fn carry_over(gap: f64, cycle: f64, tau: f64) -> [f64; 2] {
     let emptied = -(-cycle / tau).exp_m1();
-    let share = (-gap / tau).exp() / emptied;
-    [
-        share,
-        share * (gap + cycle * (1.0 - emptied) / emptied) / tau,
-    ]
+    let age = gap / tau;
+    // A last bin that reaches into the next cycle must not make a short decay grow without bound.
+    let (left, slope) = if age < 0.0 {
+        (1.0 - age, age)
+    } else {
+        ((-age).exp(), (-age).exp() * age)
+    };
+    let earlier = cycle / tau * (1.0 - emptied) / emptied;
+    [left / emptied, (slope + left * earlier) / emptied]
 }
 
 /// Repeats the pulse of a response that holds only one.

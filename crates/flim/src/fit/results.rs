@@ -118,7 +118,7 @@ fn describe<T: Real>(
     by_pixel[..5].copy_from_slice(&[
         bin_width * photons / amplitudes,
         bin_width * weighted / photons,
-        parameters[0].max(0.0),
+        parameters[0],
         deviance,
         deviance / (problem.used_bins - unknowns.free_parameters()) as f64,
     ]);

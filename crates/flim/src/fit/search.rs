@@ -7,6 +7,8 @@ use super::linear::{Factors, Matrix, Vector, dot};
 use super::problem::{MOST_COMPONENTS, MOST_PARAMETERS, Problem, Status};
 
 const MOST_EVALUATIONS: u32 = 200;
+/// A search this long is creeping along a flat valley, so single precision's resolution will do.
+const CREEPING: u32 = 40;
 const FIRST_DAMPING: f64 = 1e-3;
 /// The most that a step changes `ln τ`.
 const LONGEST_STEP: f64 = 1.0;
@@ -44,12 +46,15 @@ pub struct Search {
     /// A bit for each parameter that is fitted.
     free: u32,
     log_limits: [f64; 2],
+    /// A bound of 0 would cut off half the spread of a true 0, and so shorten lifetimes by 1% at
+    /// 2,000 photons. Minus the level of the latest bins lies beyond that spread.
+    pub least_background: f64,
     /// The relative change of the deviance that is worth another step.
     resolution: f64,
     /// What the step to `trial` should gain.
     expected: f64,
     damping: f64,
-    pub evaluations: u32,
+    evaluations: u32,
 }
 
 /// The [`Search::resolution`] for sums in `T`.
@@ -106,10 +111,15 @@ impl Search {
 
         // The rounding of the deviance's sum, and of the model within it.
         let deviance = self.local.deviance.abs();
-        let model = (deviance * self.photons).sqrt() / 4.0 + 10.0 * self.resolution * self.photons;
+        let resolution = if self.evaluations > CREEPING {
+            resolution::<f32>()
+        } else {
+            self.resolution
+        };
+        let model = (deviance * self.photons).sqrt() / 4.0 + 10.0 * resolution * self.photons;
         if !(self.expected + deviance).is_finite() {
             Some(Status::NotConverged)
-        } else if self.expected <= self.resolution * (deviance + model) {
+        } else if self.expected <= resolution * (deviance + model) {
             Some(Status::Converged)
         } else {
             (self.evaluations == MOST_EVALUATIONS).then_some(Status::NotConverged)
@@ -124,8 +134,10 @@ impl Search {
                 .map(|limit| (limit - value).clamp(-LONGEST_STEP, LONGEST_STEP))
         } else if i > 0 && self.free >> (i + self.components) & 1 == 1 {
             [-LARGEST_LOSS * value, f64::INFINITY]
-        } else {
+        } else if i > 0 {
             [-value, f64::INFINITY]
+        } else {
+            [self.least_background - value, f64::INFINITY]
         }
     }
 
