@@ -182,6 +182,14 @@ function testRoutingChannelsWithinABlock()
     assertEqual({d.counts, d.info.channel}, {counts(:, :, :, 1), 1});
 end
 
+function testTheDefaultChannelHasPhotonsInAnyFrame()
+    [first, second] = deal(zeros(70, 60, 64, 4, 'uint16'));
+    first(1, 1, 1, 4) = 1;
+    second(end, end, end, 2) = 256;
+    d = readSdt([sdtBlock(first), sdtBlock(second)], 'Frames', 1);
+    assertEqual([d.info.channel, nnz(d.counts)], [2 0]);
+end
+
 function testDetectorsAreChannelsAndTheirRepeatsFrames()
     counts = randomCounts(3, 5, 7, 5);
     imageOf = @(k, module, route) sdtBlock(counts(:, :, :, k), 'kind', '69', ...

@@ -46,7 +46,8 @@ pub fn merge<S: Element, E: Element>(
     let targets = planes.axis_chunks_iter_mut(Axis(1), TILE_COLUMNS);
     let strips = decays.axis_chunks_iter(Axis(1), TILE_COLUMNS).zip(targets);
     let threads = rayon::current_num_threads().min(strips.len());
-    let new_tile = |_| memory::zeroed::<Sheet<S>>(TILE_COLUMNS);
+    let width = TILE_COLUMNS.min(decays.len_of(Axis(1)));
+    let new_tile = |_| memory::zeroed::<Sheet<S>>(width);
     let mut tiles: Vec<_> = (0..threads).map(new_tile).collect::<Result<_>>()?;
     threads::share(strips, &mut tiles, |tile, (strip, mut target)| {
         let targets = target.axis_chunks_iter_mut(Axis(2), TILE_ROWS);

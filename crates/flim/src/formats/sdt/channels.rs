@@ -55,7 +55,7 @@ impl Series {
 
 pub struct Contents {
     pub tags: Vec<Tag>,
-    series: Vec<Series>,
+    pub series: Vec<Series>,
     /// An index into `series`, and a routing channel within its blocks.
     channels: Vec<(usize, usize)>,
     /// The channel that was asked for, from 1.

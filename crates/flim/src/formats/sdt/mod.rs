@@ -11,6 +11,7 @@ use lumex_base::{Monitor, Result};
 use blocks::Content;
 pub use channels::Contents;
 use channels::Series;
+use payload::Payload;
 use sum::Sum;
 
 use super::counts::Destination;
@@ -30,41 +31,29 @@ pub fn read(
     mut destination: Destination,
     monitor: &Monitor,
 ) -> Result<Recording> {
-    let mut read_channel = |channel: usize| -> Result<_> {
-        let (series, route) = contents.channel(channel);
-        let frames = selection.frames_among(series.frame_count())?;
-        let blocks = match series.is_single_curves() {
-            true => series.blocks.iter().collect(),
-            false => frames
-                .iter()
-                .map(|frame| &series.blocks[frame - 1])
-                .collect(),
-        };
-        let sum = Sum {
-            source,
-            series,
-            route,
-            blocks,
-            monitor,
-        };
-        let (counts, has_photons) =
-            destination.gather(series.class(), series.shape(), |cube| sum.fill(cube))?;
-        Ok((has_photons, (channel, frames, counts)))
-    };
     let channels = contents.numbers();
-    let (has_photons, mut found) = read_channel(contents.chosen.unwrap_or(1))?;
-    // An empty channel leaves the destination as zeros, ready for the next.
-    if !has_photons && contents.chosen.is_none() {
-        for &channel in &channels[1..] {
-            if let (true, brighter) = read_channel(channel)? {
-                found = brighter;
-                break;
-            }
-        }
-    }
-
-    let (channel, frames, counts) = found;
-    let series = contents.channel(channel).0;
+    let channel = match contents.chosen {
+        Some(channel) => channel,
+        None if channels.len() == 1 => 1,
+        None => first_with_photons(source, &contents, monitor)?.unwrap_or(1),
+    };
+    let (series, route) = contents.channel(channel);
+    let frames = selection.frames_among(series.frame_count())?;
+    let blocks = match series.is_single_curves() {
+        true => series.blocks.iter().collect(),
+        false => frames
+            .iter()
+            .map(|frame| &series.blocks[frame - 1])
+            .collect(),
+    };
+    let sum = Sum {
+        source,
+        series,
+        route,
+        blocks,
+        monitor,
+    };
+    let (counts, ()) = destination.gather(series.class(), series.shape(), |cube| sum.fill(cube))?;
     warn_of_surprises(series, monitor);
     let tags = contents.tags.iter().cloned();
     Ok(Recording {
@@ -79,6 +68,30 @@ pub fn read(
         pixel_size: f64::NAN,
         tags: tags.chain(series.measurement.tags()).collect(),
     })
+}
+
+/// No block is unpacked twice for this, nor further than its first photon.
+fn first_with_photons(
+    source: &Source,
+    contents: &Contents,
+    monitor: &Monitor,
+) -> Result<Option<usize>> {
+    let mut first_channel = 1;
+    for series in &contents.series {
+        let routes = series.arrangement.routes;
+        let route_bytes = series.blocks[0].bytes / routes as u64;
+        let mut first_route = routes;
+        for block in &series.blocks {
+            let mut payload = Payload::open(source, block, monitor)?;
+            let zeros = payload.leading_zeros(first_route as u64 * route_bytes)?;
+            first_route = (zeros / route_bytes) as usize;
+        }
+        if first_route < routes {
+            return Ok(Some(first_channel + first_route));
+        }
+        first_channel += routes;
+    }
+    Ok(None)
 }
 
 fn warn_of_surprises(series: &Series, monitor: &Monitor) {

@@ -85,6 +85,20 @@ impl<'a> Payload<'a> {
         Ok(())
     }
 
+    /// How many of the first `most` bytes come before any that is not zero.
+    pub fn leading_zeros(&mut self, most: u64) -> Result<u64> {
+        let mut scratch = vec![0; PIECE.min(most as usize)];
+        for start in (0..most).step_by(PIECE) {
+            let piece = &mut scratch[..PIECE.min((most - start) as usize)];
+            self.fill(piece)?;
+            // Unlike the search, this test is vectorised.
+            if piece.iter().fold(0, |bits, byte| bits | byte) != 0 {
+                return Ok(start + piece.iter().take_while(|&&byte| byte == 0).count() as u64);
+            }
+        }
+        Ok(most)
+    }
+
     /// Reads to the end, where damage shows.
     pub fn finish(mut self) -> Result<()> {
         self.skip_to(self.block.bytes)?;

@@ -26,15 +26,9 @@ pub struct Sum<'a> {
     pub monitor: &'a Monitor,
 }
 
-#[derive(Default)]
-struct Findings {
-    has_photons: AtomicBool,
-    overflowed: AtomicBool,
-}
-
 impl Sum<'_> {
-    /// Whether there were any photons; `None` if a count overflowed.
-    pub fn fill(&self, cube: &mut ElementsMut) -> Result<Option<bool>> {
+    /// `None` if a count overflowed.
+    pub fn fill(&self, cube: &mut ElementsMut) -> Result<Option<()>> {
         match (self.series.class(), cube.class()) {
             (Class::Uint16, Class::Uint16) => self.fill_as::<u16, u16>(cube.values()),
             (Class::Uint16, Class::Uint32) => self.fill_as::<u16, u32>(cube.values()),
@@ -45,14 +39,14 @@ impl Sum<'_> {
         }
     }
 
-    fn fill_as<S: Count, E: Count + From<S>>(&self, cube: &mut [E]) -> Result<Option<bool>> {
+    fn fill_as<S: Count, E: Count + From<S>>(&self, cube: &mut [E]) -> Result<Option<()>> {
         let (arrangement, shape) = (self.series.arrangement, self.series.shape());
         let line = arrangement.stored_columns * shape.bins;
         let height = (LEAST_BAND / line).max(1).next_multiple_of(TILE_ROWS);
         let band = height.min(arrangement.rows) * line;
         let mut buffers = [memory::zeroed::<S>(band)?, memory::zeroed::<S>(band)?];
         let mut planes = layout::planes(cube, shape);
-        let findings = Findings::default();
+        let overflowed = AtomicBool::new(false);
 
         let bytes: u64 = self.blocks.iter().map(|block| block.bytes).sum();
         self.monitor.begin(bytes as usize);
@@ -63,12 +57,12 @@ impl Sum<'_> {
                 0
             };
             let rows = planes.slice_mut(s![.., .., top..top + arrangement.rows]);
-            self.add_block(block, rows, &mut buffers, &findings)?;
-            if findings.overflowed.load(Relaxed) {
+            self.add_block(block, rows, &mut buffers, &overflowed)?;
+            if overflowed.load(Relaxed) {
                 return Ok(None);
             }
         }
-        Ok(Some(findings.has_photons.into_inner()))
+        Ok(Some(()))
     }
 
     fn add_block<S: Count, E: Count + From<S>>(
@@ -76,7 +70,7 @@ impl Sum<'_> {
         block: &Block,
         mut planes: ArrayViewMut3<E>,
         [current, next]: &mut [Vec<S>; 2],
-        findings: &Findings,
+        overflowed: &AtomicBool,
     ) -> Result<()> {
         let arrangement = self.series.arrangement;
         let line = arrangement.stored_columns * self.series.measurement.bins;
@@ -93,7 +87,7 @@ impl Sum<'_> {
         unpack(current)?;
         for band in planes.axis_chunks_iter_mut(Axis(2), height) {
             let (unpacked, added) =
-                rayon::join(|| unpack(next), || self.add_band(current, band, findings));
+                rayon::join(|| unpack(next), || self.add_band(current, band, overflowed));
             unpacked.and(added)?;
             std::mem::swap(current, next);
         }
@@ -104,7 +98,7 @@ impl Sum<'_> {
         &self,
         stored: &[S],
         band: ArrayViewMut3<E>,
-        findings: &Findings,
+        overflowed: &AtomicBool,
     ) -> Result<()> {
         let (bins, columns, rows) = band.dim();
         let size = (rows, self.series.arrangement.stored_columns, bins);
@@ -117,16 +111,15 @@ impl Sum<'_> {
         {
             return Ok(());
         }
-        findings.has_photons.store(true, Relaxed);
         let add = |sums: &mut [E], counts: &[S]| {
-            let mut overflowed = false;
+            let mut any_wrapped = false;
             for (sum, &count) in sums.iter_mut().zip(counts) {
                 let (new, wrapped) = sum.add(count.into());
                 *sum = new;
-                overflowed |= wrapped;
+                any_wrapped |= wrapped;
             }
-            if overflowed {
-                findings.overflowed.store(true, Relaxed);
+            if any_wrapped {
+                overflowed.store(true, Relaxed);
             }
         };
         layout::merge(decays, band, add, self.monitor)
