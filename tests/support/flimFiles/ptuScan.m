@@ -9,7 +9,7 @@ function events = ptuScan(photons, frameLines, duration, retrace)
     stops = starts + duration;
     frameEnds = stops(cumsum(frameLines)) + floor(retrace / 2);
     [moments, ~, which] = unique([starts; stops; frameEnds]);
-    bits = accumarray(which, [ones(size(starts)); 2 * ones(size(stops)); 4 * ones(size(frameEnds))]);
+    bits = accumarray(which, repelem([1 2 4], [numel(starts), numel(stops), numel(frameEnds)])');
     events = [moments, zeros(size(moments)), bits
               starts(photons(:, 1)) + photons(:, 2), photons(:, 3:4)];
     [~, order] = sort(events(:, 1));

@@ -50,7 +50,8 @@ function bytes = describe(block)
 end
 
 function [stored, type] = packed(block)
-    types = struct('uint16', 0, 'uint32', 256, 'double', 512, 'plain', 0, 'zip', 4096, 'lz4', 16384);
+    types = struct('uint16', 0, 'uint32', 256, 'double', 512, ...
+                   'plain', 0, 'zip', 4096, 'lz4', 16384);
     type = hex2dec(block.kind) + types.(block.class) + types.(block.packing);
     if ~isempty(block.stored)
         stored = block.stored;

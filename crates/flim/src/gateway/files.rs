@@ -82,7 +82,9 @@ fn data_set(recording: Recording) -> Result<Value> {
         Counts::InPlace => Value::Filled(0),
         Counts::Apart(cube) => {
             let (shape, counts) = (cube.shape.dimensions(), cube.elements());
-            for_class!(counts.class(), E => Value::array(&shape, counts.values::<E>().iter().copied())?)
+            for_class!(counts.class(), E => {
+                Value::array(&shape, counts.values::<E>().iter().copied())?
+            })
         }
     };
     let row = |list: &[usize]| Value::array(&[1, list.len()], list.iter().map(|&item| item as f64));

@@ -126,8 +126,8 @@ fn first_bin(start: f64, bin_width: f64, monitor: &Monitor) -> usize {
     let rest = start - bin;
     if rest.abs() > EDGE_TOLERANCE && (rest - 0.5).abs() > EDGE_TOLERANCE {
         let message = format!(
-            "the first time, {} ns, starts no bin from time zero, so every time was moved by {} ns; \
-             'Shift' in lumex.flim.fit moves the response back",
+            "the first time, {} ns, starts no bin from time zero, so every time was moved by \
+             {} ns; 'Shift' in lumex.flim.fit moves the response back",
             rounded(start * bin_width),
             rounded(-rest * bin_width)
         );

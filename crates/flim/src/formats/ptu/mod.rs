@@ -41,7 +41,9 @@ pub fn read(
     destination: Destination,
     monitor: &Monitor,
 ) -> Result<Recording> {
-    for_kind!(header.records.kind, R => read_as::<R>(source, header, selection, destination, monitor))
+    for_kind!(header.records.kind, R => {
+        read_as::<R>(source, header, selection, destination, monitor)
+    })
 }
 
 fn read_as<R: Record>(
@@ -58,7 +60,7 @@ fn read_as<R: Record>(
     let survey = Survey::of::<R>(source, &mut windows, count, wanted)?;
     if survey.undefined > 0 {
         let message = format!(
-            "skipped {} of {count} records that the format does not define; the file may be damaged",
+            "skipped {} of {count} records as undefined; the file may be damaged",
             survey.undefined
         );
         warn(monitor, "lumex:flim:read:badRecords", message);
@@ -143,7 +145,7 @@ impl SecondPass<'_, '_> {
         let is_odd = |(_, lines): &(_, &Range<usize>)| lines.len().abs_diff(scan.rows) > 1;
         if let Some((frame, lines)) = chosen.iter().zip(&frames).find(is_odd) {
             let message = format!(
-                "frame {frame} has {} lines, but the header says {}; they fill the rows from the top",
+                "frame {frame} has {} lines, but the header says {}; rows fill from the top",
                 lines.len(),
                 scan.rows
             );
