@@ -7,14 +7,13 @@ struct Pass {
     void *counts;
     void *sums;
     Window window;
-    int64_t inner, length, outputs;
+    int64_t inner, length, binned_length, outputs;
     Class counts_class, sums_class;
 };
 
 template <class Sum> __device__ void sum_window(const Pass &a, int64_t i) {
-    const int64_t binned_length = (a.length + a.window.step - 1) / a.window.step;
-    const int64_t output = i / a.inner % binned_length;
-    const int64_t line = i / a.inner / binned_length * a.length * a.inner + i % a.inner;
+    const int64_t output = i / a.inner % a.binned_length;
+    const int64_t line = i / a.inner / a.binned_length * a.length * a.inner + i % a.inner;
     for_class(a.counts_class, a.counts, [&](const auto *counts) {
         Sum sum = 0;
 #pragma unroll 1

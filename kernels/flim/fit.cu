@@ -7,7 +7,7 @@ constexpr int MOST_COMPONENTS = 3;
 
 struct Start {
     double spread[MOST_COMPONENTS];
-    double anchor, used_bins, delay_sum, unseen, repeats;
+    double anchor, used_bins, delay_sum, late_bins, unseen, repeats;
 };
 
 template <class T> struct Record {
@@ -70,7 +70,8 @@ template <class T, int C> __device__ Search<T, C> begin(const Fitting<T> &a, con
     const T signal = max(sums.photons - bins * background, T(0.1) * sums.photons);
     const T mean = log(max((sums.moment - background * T(a.start.delay_sum)) / signal, T(1)));
     const T away = isnan(a.start.anchor) ? 0 : clamp(mean - T(a.start.anchor), T(-0.7), T(0.7));
-    search.trial[0] = background, search.least_background = -sums.late;
+    search.trial[0] = background;
+    search.least_background = sums.late * T(a.start.late_bins) > T(2.5) ? -sums.late : 0;
     EACH(i, 0, C) {
         const T guess =
             clamp(mean + away + T(a.start.spread[i]), search.log_limits[0], search.log_limits[1]);

@@ -13,10 +13,10 @@ struct Run {
 };
 
 template <class T> struct Model {
-    const T *excitation;
+    const T *excitation, *history;
     const Run *runs;
     double cycle, gap;
-    uint32_t run_count, cycle_bins;
+    uint32_t run_count, history_bins;
     Kind kind;
 };
 
@@ -34,16 +34,13 @@ template <class T> struct Decay {
         const T lost = -expm1(-rate), kept = 1 - lost, mean = lost / rate;
         loss = {lost, -rate * kept};
         state = {0, 0};
-        if (kind == Kind::Irf) {
-            direct = {1 - mean, kept - mean};
-            delayed = {lost * mean, lost * (mean - 2 * kept)};
-        } else if (kind == Kind::Reference) {
-            direct = loss;
-            delayed = {lost * kept, loss.slope * (kept - lost)};
-        } else {
+        const T lead = kind == Kind::Reference ? T(0.5) : T(0);
+        direct = {1 - mean + lead * lost, kept - mean + lead * loss.slope};
+        if (kind == Kind::Tail) {
             direct = {0, 0};
-            delayed = loss;
         }
+        delayed = {lost * (1 - direct.value),
+                   loss.slope * (1 - direct.value) - lost * direct.slope};
     }
 
     __device__ Dual<T> at(T r) const {
@@ -58,10 +55,8 @@ template <class T> struct Decay {
 
     // From the state at a cycle's end to what all earlier cycles leave at the next one's start.
     __device__ void carry_over(T gap, T cycle) {
-        const T emptied = -expm1(-cycle * rate), age = gap * rate;
-        const T left = age < 0 ? 1 - age : exp(-age), share = left / emptied;
-        const T earlier = cycle * rate * (1 - emptied) / emptied;
-        const T slope = ((age < 0 ? age : left * age) + left * earlier) / emptied;
+        const T emptied = -expm1(-cycle * rate), share = exp(-gap * rate) / emptied;
+        const T slope = share * (gap + cycle * (1 - emptied) / emptied) * rate;
         state = {state.value * share, state.slope * share + state.value * slope};
     }
 };
@@ -87,7 +82,7 @@ __device__ Local<T, P> evaluate(const Model<T> &model, const T *counts, int64_t 
     Decay<T> decays[C];
     EACH(i, 0, C) { decays[i].set_lifetime(model.kind, search.trial[1 + C + i]); }
     if (model.kind != Kind::Tail) {
-        advance_all(decays, model.excitation, model.cycle_bins);
+        advance_all(decays, model.history, model.history_bins);
         EACH(i, 0, C) { decays[i].carry_over(T(model.gap), T(model.cycle)); }
         advance_all(decays, model.excitation, model.runs[0].first);
     }

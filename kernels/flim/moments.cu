@@ -2,6 +2,9 @@
 #include "flim/cube.cuh"
 
 constexpr int SLICES = 8;
+constexpr int THREADS = SLICES * WARP;
+// The bins that are summed apart, so that rounding stays small in a long decay.
+constexpr int STRETCH = 1024;
 constexpr int OWN = 4;
 constexpr int BLOCK_PIXELS = WARP * OWN;
 
@@ -13,7 +16,7 @@ template <class T> struct Weighing {
     Cube cube;
     const Pair<T> *weights;
     T *first, *second, *photons;
-    T least_photons;
+    T least_photons, last_share;
 };
 
 template <class E> struct alignas(OWN * sizeof(E)) Run {
@@ -23,16 +26,25 @@ template <class E> struct alignas(OWN * sizeof(E)) Run {
 // Adds this warp's bins to `sums`; `load` gives this thread's pixels in one bin.
 template <class T, class Load>
 __device__ void add_bins(const Weighing<T> &a, T (&sums)[3][OWN], Load load) {
+    for (int stretch = 0; stretch < a.cube.bins; stretch += STRETCH) {
+        const int end = min(stretch + STRETCH, a.cube.bins);
+        T parts[3][OWN] = {};
 #pragma unroll 8
-    for (int bin = threadIdx.x / WARP; bin < a.cube.bins; bin += SLICES) {
-        const auto run = load(bin * a.cube.pixels);
-        const Pair<T> weights = a.weights[bin];
+        for (int bin = stretch + threadIdx.x / WARP; bin < end; bin += SLICES) {
+            const auto run = load(bin * a.cube.pixels);
+            const Pair<T> weights = a.weights[bin];
+            const T share = bin == a.cube.bins - 1 ? a.last_share : 1;
 #pragma unroll
-        for (int k = 0; k < OWN; ++k) {
-            const T count = T(run.counts[k]);
-            sums[0][k] += count;
-            sums[1][k] += count * weights.first;
-            sums[2][k] += count * weights.second;
+            for (int k = 0; k < OWN; ++k) {
+                const T count = share * T(run.counts[k]);
+                parts[0][k] += count;
+                parts[1][k] += count * weights.first;
+                parts[2][k] += count * weights.second;
+            }
+        }
+#pragma unroll
+        for (int k = 0; k < 3 * OWN; ++k) {
+            sums[k / OWN][k % OWN] += parts[k / OWN][k % OWN];
         }
     }
 }
@@ -84,4 +96,4 @@ template <class T> __device__ void weigh(const Weighing<T> &a) {
     a.second[pixel] = is_valid ? totals[2] / totals[0] : T(NAN);
 }
 
-KERNELS_OF_BOTH_PRECISIONS(weigh, Weighing, SLICES *WARP, 4)
+KERNELS_OF_BOTH_PRECISIONS(weigh, Weighing, THREADS, sizeof(T) == 4 ? 3 : 2)

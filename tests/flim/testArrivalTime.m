@@ -59,3 +59,11 @@ function testBadOptions()
         'IRF', zeros(1, 8), 'badValue'
     });
 end
+
+function testTheEdgeOrAShiftedIrfIsTimeZero(device)
+    decay = @(tau, centre) 1e4 * continuousDecay(tau, 256, 12.5 / 256, centre, 0.1);
+    d = dataSet(asCube(decay([0.5 1], 2)));
+    t = lumex.flim.arrivalTime(d, 'IRF', decay(0, 1.6), 'Shift', 0.4, 'Device', device);
+    assertClose(t, [0.5; 1], 1e-3);
+    assertClose(lumex.flim.arrivalTime(d, 'TimeZero', 'edge', 'Device', device), [0.5; 1], 0.02);
+end

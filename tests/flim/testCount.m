@@ -294,3 +294,18 @@ function testBadFiles()
     % The size is held against the file before a result of that size is allocated.
     assertError(@() countOf(file, 'Size', [5000 60000 60000]), [id 'badSize']);
 end
+
+function testAResultOfHundredsOfMegabytes(device)
+% The CPU counts so large a frame a band of lines at a time.
+    samples = zeros(2^16, 35, 31, 'int16');
+    at = [1 1 1; 2^16 35 29; 40000 1 30; 7 18 31];
+    samples(sub2ind(size(samples), at(:, 1), at(:, 2), at(:, 3))) = 500;
+    options = {'Thresholds', 400, 'Fold', 2^16, 'BinWidth', 12.5 / 2^16, 'Frequency', 80, ...
+               'Device', device};
+    d = lumex.flim.count(samples, options{:});
+    assertEqual(find(d.counts), sort(sub2ind([31 35 2^16], at(:, 3), at(:, 2), at(:, 1))));
+    r = lumex.flim.images(samples, options{:}, 'Align', 'none', 'Bin', 1);
+    lit = sub2ind([31 35], at(:, 3), at(:, 2));
+    assertEqual(find(r.intensity), sort(lit));
+    assertPhasor(r.g(lit), r.s(lit), exp(2i * pi * (at(:, 1) - 1) / 2^16));
+end

@@ -178,7 +178,8 @@ function testAReferenceDyeStandsForTheIrf(device)
                 'Components', numel(tau));
             % The data are continuous and the model is binned. The difference falls with the
             % square of the bin's width, and each further component magnifies it.
-            tolerances = [0.001 0.005 0.02];
+            % An IRF is taken as uniform within its bins, which a dye's decay need not be.
+            tolerances = [0.001, 0.005, 0.003 + 0.05 * (dye == 0)];
             assertFound(r, tau, photons, 20, tolerances(numel(tau)));
         end
     end
@@ -216,6 +217,21 @@ end
 function testAFittedShift(device)
 % A very short component mimics a shift, and so many photons would let it absorb the binning.
     assertShifts(device, @(shift) 'fit');
+end
+
+function testAShiftThatIsNotGivenIsPointedOut(device)
+    decay = @(tau, centre) 1e6 * continuousDecay(tau, 256, 12.5 / 256, centre, 0.4);
+    irf = decay(0, 1.5);
+    warned = @(d, varargin) warningOf(@() lumex.flim.fit(d, 'IRF', irf, varargin{:}, ...
+        'Device', device));
+    for centre = [1.4 1.6]
+        d = dataSet(decay(2.5, centre) + 10);
+        assertEqual(warned(d), 'lumex:flim:fit:shifted');
+        assertEqual(warned(d, 'Shift', 0), '');
+    end
+    % Neither too few components nor noise is a shift.
+    assertEqual(warned(dataSet(decay([0.3 3], 1.5) * [1; 1])), '');
+    assertEqual(warned(dataSet(poissonImage(decay(2.5, 1.5) / 5000, 1, 1))), '');
 end
 
 function assertShifts(device, optionFor)
@@ -291,17 +307,17 @@ function testUnmixingReachesPureComponents(device)
     assert(all(r.fraction(:) >= 0));
 end
 
-function testTheBackgroundIsFixedOrNotNegative(device)
+function testTheBackgroundIsFixedOrFree(device)
     irf = skewedIrf(256);
     y = decayOf(irf, 2.5, 1e6, 300);
     assertFound(fitOf(device, y, 'IRF', irf, 'Background', 300), 2.5, 1e6, 300, 1e-4);
     r = fitOf(device, y, 'IRF', irf, 'Background', 100);
     assertClose(r.background, 100, 1e-10);
     assert(r.tau > 2.6, 'The fixed background was not used.');
-    r = fitOf(device, y - 350, 'IRF', irf);
-    assertEqual(r.background, 0);
-    bounded = fitOf(device, y - 350, 'IRF', irf, 'Background', 0);
-    assertFitsAgree(r, bounded, 'at the bound');
+    assertFound(fitOf(device, y - 350, 'IRF', irf), 2.5, 1e6, -50, 1e-4);
+    % So dark counts in the IRF do no harm to the lifetime.
+    r = fitOf(device, y - 300, 'IRF', irf + 1e-4);
+    assertRelative(r.tau, 2.5, 1e-4);
 end
 
 function testAGlobalFitSharesTheFreeLifetimes(device)

@@ -34,14 +34,6 @@ function assertEfficient(r, tau, bound)
     assertRelative(mean(converged(r, 'tauError')), spread, 0.1, 'tauError over the spread');
 end
 
-function assertBetweenTheBounds(r, tau, bounds)
-% A background that is truly 0 and may not be negative is half known.
-    spread = assertUnbiased(r, tau);
-    assert(all(spread < 1.1 * bounds(1, :) & spread > 0.9 * bounds(2, :)), ...
-        'The spread is %s, and the bounds %s.', mat2str(spread, 3), mat2str(bounds, 3));
-    assertRelative(mean(converged(r, 'tauError')), spread, 0.1, 'tauError over the spread');
-end
-
 function testOneComponentOverABackground(device)
     for tau = [0.5 2.5]
         [r, bounds] = simulatedFit(device, tau, 2000, 2);
@@ -57,7 +49,7 @@ end
 
 function testOneComponentWhoseFreeBackgroundIsZero(device)
     [r, bounds] = simulatedFit(device, 2.5, 2000, 0);
-    assertBetweenTheBounds(r, 2.5, bounds);
+    assertEfficient(r, 2.5, bounds(1, :));
 end
 
 function testTwoComponentsOverABackground(device)
@@ -73,7 +65,14 @@ end
 
 function testTwoComponentsWhoseFreeBackgroundIsZero(device)
     [r, bounds] = simulatedFit(device, [0.4 2.5], [4000 6000], 0);
-    assertBetweenTheBounds(r, [0.4 2.5], bounds);
+    assertEfficient(r, [0.4 2.5], bounds(1, :));
+end
+
+function testDecaysThatDieAwayWithoutABackground(device)
+% No photon keeps the model positive in the empty tail, so the background must stop at 0.
+    [r, bounds] = simulatedFit(device, [0.15 0.6], [5000 5000], 0);
+    assertEfficient(r, [0.15 0.6], bounds(2, :));
+    assert(all(r.background(:) >= 0));
 end
 
 function testThreeComponents(device)

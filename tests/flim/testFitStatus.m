@@ -11,7 +11,8 @@ function assertStatusesHold(r, context)
         values = reshape(r.(field{1}), numel(failed), []);
         good = values(r.status == 0, :);
         assert(all(all(isnan(values(failed, :)))), '%s: %s of a failure.', context, field{1});
-        assert(all(isfinite(good(:)) & good(:) >= 0), '%s: %s of a success.', context, field{1});
+        isAllowed = isfinite(good) & (good >= 0 | strcmp(field{1}, 'background'));
+        assert(all(isAllowed(:)), '%s: %s of a success.', context, field{1});
     end
     tau = reshape(r.tau, numel(failed), []);
     assert(all(all(tau(~failed, :) > 0)), '%s: a lifetime was not kept.', context);
@@ -107,6 +108,7 @@ function testAFitThatOverflowsHasNotConverged(device)
 end
 
 function testAnyCountsGiveAnHonestStatus(device)
+    warning('off', 'lumex:flim:fit:shifted');
     irf = skewedIrf(48);
     shapes = [rand(48, 40), rand(48, 40) > 0.95, eye(48), (1:48)' .^ (1:4), exp(9 * randn(48, 20))];
     d = dataSet(asCube(round(shapes .* 10 .^ (6 * rand(1, size(shapes, 2))))));

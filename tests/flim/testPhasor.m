@@ -170,3 +170,24 @@ function testBadOptions()
     assertError(@() phasor('Reference', 1:8, 'ReferenceLifetime', -1), [id 'badValue']);
     assertError(@() lumex.flim.phasor(dataSet(1:8, 0.1, NaN)), [id 'noFrequency'], 'frequency');
 end
+
+function testATimeZeroOrAShiftTurnsThePhasors(device)
+    decay = @(tau, centre) 1e4 * continuousDecay(tau, 256, 12.5 / 256, centre, 0.1);
+    d = dataSet(asCube(decay([1 2.5], 3)));
+    phasor = @(varargin) lumex.flim.phasor(d, varargin{:}, 'Harmonics', 1:2, 'Device', device);
+    harmonics = cat(3, 1, 2);
+    expected = lifetimePhasor([1; 2.5] .* harmonics);
+    [g, s] = phasor();
+    turned = (g + 1i * s) .* exp(-2i * pi * 0.08 * 0.7 * harmonics);
+    [g, s] = phasor('TimeZero', 0.7);
+    assertPhasor(g, s, turned);
+    [g, s] = phasor('TimeZero', 'edge');
+    assertPhasor(g, s, expected, 0.01);
+    [g, s] = phasor('IRF', decay(0, 2.6), 'Shift', 0.4);
+    assertPhasor(g, s, expected, 1e-6);
+
+    id = 'lumex:flim:phasor:badValue';
+    assertError(@() phasor('Shift', 0.4), id, 'Shift', 'TimeZero');
+    assertError(@() phasor('TimeZero', 'peak'), id, 'edge');
+    assertError(@() phasor('TimeZero', 1, 'IRF', decay(0, 3)), id, 'not both');
+end

@@ -127,3 +127,20 @@ function testTheBeadsPixelsFitNearTheirLabel(device)
     assertEqual(r.status, uint8(2 * ~bright));
     assertRelative(median(r.tau(bright)), 2.1, 0.15);
 end
+
+function testTheBeadsShiftIsPointedOutAndTheirGlobalFitIsBest(device)
+    d = beads();
+    d.frequency = 80;
+    fit = @(varargin) lumex.flim.fit(d, 'IRF', beadsIrf(), 'MinPhotons', 200, varargin{:}, ...
+        'Device', device);
+    assertEqual(warningOf(fit), 'lumex:flim:fit:shifted');
+
+    shared = fit('Shift', 'fit', 'Components', 2, 'Global', true);
+    used = shared.photons >= 200;
+    tau = double([max(max(shared.tau(:, :, 1))), max(max(shared.tau(:, :, 2)))]);
+    assertRelative(tau, [1.04 2.55], 0.05, 'against the summed decay');
+    for other = {tau .* [0.8 1], tau .* [1.2 1], tau .* [1 0.95], tau .* [1 1.05]}
+        fixed = fit('Shift', shared.shift, 'Lifetimes', other{1});
+        assert(sum(double(fixed.deviance(used) - shared.deviance(used))) > 0, mat2str(other{1}));
+    end
+end

@@ -106,3 +106,10 @@ function testBadInput()
     refused('badValue', 'IRFWidth', 1, 10, 'IRF', [0 1], 'IRFWidth', 0.1);
     refused('badValue', 'IRF', 1, 10, 'IRF', [0 0]);
 end
+
+function testBriefDecaysKeepTheirPhotonsWhenThePeriodEndsWithinABin()
+% The IRF's last bin lies half in the next period.
+    d = lumex.flim.simulate([0.002 0.01 0.1 1], 1000, 'IRF', [1 50 100 50 ones(1, 59)], ...
+        'Bins', 63, 'BinWidth', 0.2, 'Noise', false);
+    assertRelative(sum(d.counts, 3), repmat(1000, 1, 4), 0.005);
+end

@@ -121,15 +121,15 @@ fn phasors(bench: &Bench, workload: &str) -> Result<()> {
         return Ok(());
     }
     let (gpu, (_counts, cube)) = (bench.gpu, decays(bench)?);
-    let weights = phasor::plan(TIMING, BINS, &[1.0], None, 0.0)?.weights_as::<f32>()?;
-    let weights = gpu.buffer_from(&weights)?;
+    let plan = phasor::plan(TIMING, BINS, &[1.0], None, 0.0, 0.0)?;
+    let weights = gpu.buffer_from(&plan.weights_as::<f32>()?)?;
     let planes = [
         gpu.allocate(PIXELS)?,
         gpu.allocate(PIXELS)?,
         gpu.allocate(PIXELS)?,
     ];
     bench.resident(workload, || {
-        moments::gpu::run_resident(gpu, cube, &weights, 0.0, &planes)
+        moments::gpu::run_resident(gpu, &plan, cube, &weights, &planes)
     })
 }
 

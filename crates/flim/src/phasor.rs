@@ -43,15 +43,17 @@ pub fn calibration(measured: Complex64, omega: f64, lifetime: f64) -> Result<Com
         return Ok((Complex64::new(1.0, -omega * lifetime) * measured).inv());
     }
     Err(Error::bad_value(
-        "the reference is empty, or has no modulation at this harmonic, so it cannot calibrate it",
+        "the reference cannot calibrate, since it is empty or has no modulation at this frequency",
     ))
 }
 
+/// `time_zero` is in ns, and counts from the reference's own if there is one.
 pub fn plan(
     timing: Timing,
     bins: usize,
     harmonics: &[f64],
     reference: Option<Reference>,
+    time_zero: f64,
     least_photons: f64,
 ) -> Result<Moments> {
     let mut weights = Vec::new();
@@ -66,10 +68,12 @@ pub fn plan(
                 calibration(sum / decay.iter().sum::<f64>(), omega, *lifetime)?
             }
         };
+        let factor = factor * Complex64::cis(-omega * time_zero);
         weights.extend(basis.map(|z| z * factor).map(|z| [z.re, z.im]));
     }
     Ok(Moments {
         bins,
+        last_share: 1.0,
         weights,
         least_photons,
     })

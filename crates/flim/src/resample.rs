@@ -15,6 +15,19 @@ pub fn resample(counts: &[f64], start: f64, width: f64, length: usize) -> Vec<f6
     (0..length).map(between).collect()
 }
 
+/// A histogram that repeats after `cycle` bins, delayed by less than its length.
+pub fn delayed(counts: &[f64], shift: f64, cycle: f64) -> Vec<f64> {
+    let (margin, length) = (shift.abs() as usize + 3, counts.len());
+    let before = resample(counts, cycle - margin as f64, 1.0, margin);
+    let after = resample(counts, length as f64 - cycle, 1.0, margin);
+    resample(
+        &[&before, counts, &after].concat(),
+        margin as f64 - shift,
+        1.0,
+        length,
+    )
+}
+
 /// The counts between a position and the start of its bin.
 fn part_before(counts: &[f64], position: f64) -> f64 {
     let (bin, t) = (position as usize, position.fract());

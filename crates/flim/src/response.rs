@@ -13,7 +13,7 @@ use std::ops::Range;
 use lumex_base::{Error, Result};
 
 use crate::decays::Timing;
-use crate::resample::resample;
+use crate::resample::{delayed, resample};
 
 /// A period that holds less than this share of the strongest one's peak has no pulse.
 const LEAST_PULSE: f64 = 0.1;
@@ -24,8 +24,8 @@ const LEAST_PULSE: f64 = 0.1;
 pub enum Kind {
     /// It is the instrument's response, uniform within each bin.
     Irf,
-    /// It is a reference dye's decay with that dye's own exponential divided out. Undoing the bins'
-    /// integration too would amplify noise, so the model does not integrate again.
+    /// It is a reference dye's decay with that dye's own exponential divided out, which leaves the
+    /// response half a bin late. Undoing that would amplify noise, so the taps make up for it.
     Reference,
     /// There is none: the state starts as the photons that are still to come.
     Tail,
@@ -45,22 +45,20 @@ impl Taps {
         let loss = -(-x).exp_m1();
         let kept = 1.0 - loss;
         let slope = -x * kept;
-        let (direct, delayed) = match kind {
-            Kind::Irf => {
-                let mean = loss * tau;
-                let delayed = loss * mean;
-                (
-                    [1.0 - mean, kept - mean],
-                    [delayed, delayed - 2.0 * loss * kept],
-                )
-            }
-            Kind::Reference => ([loss, slope], [loss * kept, slope * (kept - loss)]),
-            Kind::Tail => ([0.0; 2], [loss, slope]),
+        let mean = loss * tau;
+        let direct = match kind {
+            Kind::Irf => [1.0 - mean, kept - mean],
+            Kind::Reference => [1.0 - mean + loss / 2.0, kept - mean + slope / 2.0],
+            Kind::Tail => [0.0; 2],
         };
         Self {
             loss: [loss, slope],
             direct,
-            delayed,
+            // Whatever does not come at once comes later.
+            delayed: [
+                loss * (1.0 - direct[0]),
+                slope * (1.0 - direct[0]) - loss * direct[1],
+            ],
         }
     }
 }
@@ -69,8 +67,10 @@ impl Taps {
 #[derive(Debug, Clone)]
 pub struct Response {
     pub kind: Kind,
-    /// One value a bin. Those of the first [`Self::cycle_bins`] sum to 1.
+    /// One value a bin, summing to 1 in a cycle.
     pub excitation: Vec<f64>,
+    /// The same for the cycle before the window. It ends [`Self::gap`] before the window begins.
+    pub history: Vec<f64>,
     /// The time after which the excitation repeats: the whole laser periods in the window, or one.
     pub cycle: f64,
     /// The laser pulses in a cycle.
@@ -99,22 +99,24 @@ impl Response {
         tau: f64,
         timing: Timing,
     ) -> Result<Self> {
-        let recorded = Self::new(name, Kind::Reference, decay.to_vec(), timing)?;
-        let mut excitation = vec![0.0; decay.len()];
-        // The first bin follows the last one of the cycle before.
-        let last = live.end.min(recorded.cycle_bins()) - 1;
-        let (mut previous, mut elapsed) = (
-            decay[last],
-            (recorded.cycle + live.start as f64 - last as f64).max(0.5),
-        );
+        let cycle = Self::new(name, Kind::Reference, decay.to_vec(), timing)?.cycle;
+        // What precedes the first bin was recorded one cycle later, or has decayed from the last.
+        let mut previous = match cycle - live.len() as f64 {
+            gap if gap >= 0.0 => decay[live.end - 1] * (-gap / tau).exp(),
+            _ => resample(decay, live.start as f64 - 1.0 + cycle, 1.0, 1)[0],
+        };
+        let mut differences = vec![0.0; decay.len()];
         for bin in live {
-            excitation[bin] = decay[bin] - previous * (-elapsed / tau).exp();
-            (previous, elapsed) = (decay[bin], 1.0);
+            differences[bin] = decay[bin] - previous * (-tau.recip()).exp();
+            previous = decay[bin];
         }
+        // The differences fall short of half a bin late by this much.
+        let early = 0.5 + tau.recip().exp_m1().recip() - tau;
+        let differences = with_every_pulse(differences, timing);
         Self::new(
             name,
             Kind::Reference,
-            with_every_pulse(excitation, timing),
+            delayed(&differences, early, cycle),
             timing,
         )
     }
@@ -123,40 +125,45 @@ impl Response {
     pub fn new(name: &str, kind: Kind, excitation: Vec<f64>, timing: Timing) -> Result<Self> {
         let period = timing.require_period(name)?;
         let pulses = ((excitation.len() as f64 + 0.5) / period).floor().max(1.0);
-        let mut response = Self {
-            kind,
-            excitation,
-            cycle: pulses * period,
-            pulses,
+        let cycle = pulses * period;
+        let history = match cycle < excitation.len() as f64 {
+            true => resample(
+                &excitation,
+                cycle - cycle.ceil(),
+                1.0,
+                cycle.ceil() as usize,
+            ),
+            false => excitation.clone(),
         };
-        let sum: f64 = response.excitation[..response.cycle_bins()].iter().sum();
-        if !(sum.is_normal() && sum > 0.0 && response.excitation.iter().all(|r| r.is_finite())) {
+        let sum: f64 = history.iter().sum();
+        if !(sum.is_normal() && sum > 0.0 && excitation.iter().all(|r| r.is_finite())) {
             return Err(Error::bad_value(format!(
                 "{name} must hold finite counts with a positive sum"
             )));
         }
-        response.excitation.iter_mut().for_each(|r| *r /= sum);
-        Ok(response)
+        let [excitation, history] =
+            [excitation, history].map(|r| r.iter().map(|r| r / sum).collect());
+        Ok(Self {
+            kind,
+            excitation,
+            history,
+            cycle,
+            pulses,
+        })
     }
 
-    /// The bins of the window that lie in the first cycle.
-    pub fn cycle_bins(&self) -> usize {
-        (self.cycle.round() as usize).clamp(1, self.excitation.len())
-    }
-
-    /// From the end of those bins to the next cycle.
+    /// The part of a cycle that the window does not cover.
     pub fn gap(&self) -> f64 {
-        (self.cycle - self.cycle_bins() as f64).max(-0.5)
+        (self.cycle - self.history.len() as f64).max(0.0)
     }
 
     /// Adds the decay of `photons` a cycle, with a lifetime of `tau` bins, to `curve`.
     pub fn add_decay(&self, tau: f64, photons: f64, curve: &mut [f64]) {
         let taps = Taps::new(self.kind, tau);
         let advance = |state: f64, r: &f64| state - taps.loss[0] * state + r;
-        let cycle = &self.excitation[..self.cycle_bins()];
 
         let mut state =
-            cycle.iter().fold(0.0, advance) * carry_over(self.gap(), self.cycle, tau)[0];
+            self.history.iter().fold(0.0, advance) * carry_over(self.gap(), self.cycle, tau)[0];
         for (count, r) in curve.iter_mut().zip(&self.excitation) {
             *count += photons * (taps.direct[0] * r + taps.delayed[0] * state);
             state = advance(state, r);
@@ -168,15 +175,11 @@ impl Response {
 /// begins; and its derivative by `ln τ`.
 pub fn carry_over(gap: f64, cycle: f64, tau: f64) -> [f64; 2] {
     let emptied = -(-cycle / tau).exp_m1();
-    let age = gap / tau;
-    // A last bin that reaches into the next cycle must not make a short decay grow without bound.
-    let (left, slope) = if age < 0.0 {
-        (1.0 - age, age)
-    } else {
-        ((-age).exp(), (-age).exp() * age)
-    };
-    let earlier = cycle / tau * (1.0 - emptied) / emptied;
-    [left / emptied, (slope + left * earlier) / emptied]
+    let share = (-gap / tau).exp() / emptied;
+    [
+        share,
+        share * (gap + cycle * (1.0 - emptied) / emptied) / tau,
+    ]
 }
 
 /// Repeats the pulse of a response that holds only one.

@@ -7,16 +7,93 @@ use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::slice;
 
-use lumex_base::{Class, Error, Result};
+use lumex_base::{Class, Error, Result, memory};
 
 use crate::raw::{self, mxArray};
 use crate::{Output, Value};
+
+/// The data of a new array.
+pub enum Data<'a> {
+    Uninitialised(&'a mut [MaybeUninit<u8>]),
+    #[cfg(feature = "octave")]
+    Zeros(&'a mut [u8]),
+}
+
+impl<'a> Data<'a> {
+    /// Call it on Lumex's threads.
+    pub fn zeroed(self) -> &'a mut [u8] {
+        match self {
+            Self::Uninitialised(bytes) => memory::touch(bytes, 0),
+            #[cfg(feature = "octave")]
+            Self::Zeros(bytes) => bytes,
+        }
+    }
+}
+
+/// Makes an array for a job to fill.
+///
+/// # Safety
+/// As for [`blank`].
+pub unsafe fn output<'a>(output: &Output) -> Result<(*mut mxArray, Data<'a>)> {
+    // SAFETY: the caller's promise, here and below.
+    #[cfg(feature = "octave")]
+    if let Some(made) = unsafe { by_interpreter(output) } {
+        return made;
+    }
+    // SAFETY: as above.
+    unsafe { blank(output) }.map(|(array, bytes)| (array, Data::Uninitialised(bytes)))
+}
+
+/// Octave copies an integer array that a MEX file returns, unless its own `zeros` made it.
+///
+/// # Safety
+/// As for [`blank`].
+#[cfg(feature = "octave")]
+unsafe fn by_interpreter<'a>(output: &Output) -> Option<Result<(*mut mxArray, Data<'a>)>> {
+    let bytes = raw::data_bytes(output.class, output.complex, &output.shape)?;
+    let is_worthwhile = output.class.is_integer() && !output.complex && bytes >= 1 << 20;
+    is_worthwhile.then(|| {
+        let shape = Value::array(
+            &[1, output.shape.len()],
+            output.shape.iter().map(|&n| n as f64),
+        )?;
+        // SAFETY: the caller's promise. Nothing else shares the new array's `bytes` zeros.
+        unsafe {
+            let inputs = [
+                value(&shape, &mut [])?,
+                value(&output.class.name().into(), &mut [])?,
+            ];
+            let mut array = std::ptr::null_mut();
+            raw::mexCallMATLABWithTrap(
+                1,
+                &raw mut array,
+                2,
+                inputs.as_ptr().cast(),
+                c"zeros".as_ptr(),
+            );
+            // A user's own function of that name could return anything.
+            let is_right = |made: &&mxArray| {
+                raw::class_of(made.raw_class_id()) == Some(output.class)
+                    && made.numel() * output.class.size() == bytes
+            };
+            array
+                .as_ref()
+                .filter(is_right)
+                .ok_or(Error::OutOfMemory { bytes })?;
+            let data = present(raw::mxGetData(array), bytes)?;
+            Ok((
+                array,
+                Data::Zeros(slice::from_raw_parts_mut(data.cast(), bytes)),
+            ))
+        }
+    })
+}
 
 /// Makes an array, and returns it with its uninitialised data. Octave would zero it on one thread.
 ///
 /// # Safety
 /// Only on the host's thread, outside `catch_unwind`. The data lasts until the MEX call ends.
-pub unsafe fn blank<'a>(output: &Output) -> Result<(*mut mxArray, &'a mut [MaybeUninit<u8>])> {
+unsafe fn blank<'a>(output: &Output) -> Result<(*mut mxArray, &'a mut [MaybeUninit<u8>])> {
     let Output {
         class,
         complex,

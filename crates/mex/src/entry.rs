@@ -10,7 +10,7 @@ use std::ffi::c_int;
 use std::slice;
 use std::sync::Once;
 
-use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, memory, threads};
+use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, threads};
 
 use crate::raw::{self, mxArray};
 use crate::supervise::{guarded, supervise};
@@ -166,13 +166,14 @@ unsafe fn serve(
             let mut data = Vec::new();
             for output in &outputs {
                 // SAFETY: as above.
-                let (array, bytes) = unsafe { create::blank(output) }?;
+                let (array, bytes) = unsafe { create::output(output) }?;
                 arrays.push(Some(array));
                 data.push((output.class, bytes));
             }
             let work = || {
-                let zeroed =
-                    |(class, bytes)| ElementsMut::from_bytes(class, memory::touch(bytes, 0));
+                let zeroed = |(class, data): (_, create::Data<'static>)| {
+                    ElementsMut::from_bytes(class, data.zeroed())
+                };
                 work(data.into_iter().map(zeroed).collect(), &monitor)
             };
             // SAFETY: as above.

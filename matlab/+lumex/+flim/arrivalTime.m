@@ -16,10 +16,11 @@ function [t, photons] = arrivalTime(varargin)
 %   own pulse, from -P / 10 up to 9 P / 10.
 %
 %   Options:
-%     'TimeZero'    in ns. The default is 0, but in a window longer than P it is the rising edge
-%                   of the image's summed decay
+%     'TimeZero'    in ns, or 'edge' for the rising edge of the image's summed decay. The default
+%                   is 0, but 'edge' in a window longer than P
 %     'IRF'         in place of that, the instrument response, whose own mean arrival is time
 %                   zero: a vector on the bins of D, or a data set, summed over its pixels
+%     'Shift'       ns by which that IRF is delayed, as lumex.flim.fit finds; default 0
 %     'MinPhotons'  a pixel with fewer photons, or none, is NaN; default 0
 %     'Device'      'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'   'single' or 'double'; the default is double for double counts, else single
@@ -34,6 +35,6 @@ function [t, photons] = arrivalTime(varargin)
 %   See also lumex.flim.phasor, lumex.flim.fit, lumex.flim.showLifetime.
 
 [t, photons] = lumex.internal.call('flim', 'lumex.flim.arrivalTime', varargin, {'d'}, ...
-                                   {'TimeZero', 'IRF', 'MinPhotons', 'Device', 'Precision', ...
-                                    'Progress'});
+                                   {'TimeZero', 'IRF', 'Shift', 'MinPhotons', 'Device', ...
+                                    'Precision', 'Progress'});
 end

@@ -23,7 +23,8 @@ function r = fit(varargin)
 %   These are rows x columns:
 %     tauAmplitude     sum(amplitude tau) / sum(amplitude), the mean lifetime for FRET
 %     tauIntensity     sum(fraction tau)
-%     background       counts a bin
+%     background       counts a bin. Where there is none it scatters around 0, since a bound at 0
+%                      would make the lifetimes short
 %     deviance         as above
 %     reducedDeviance  deviance a degree of freedom: near 1 for a good fit, and less where most
 %                      bins are empty
@@ -41,7 +42,8 @@ function r = fit(varargin)
 %     'Reference'   a dye's decay, given in the same way
 %     'ReferenceLifetime'  that dye's lifetime in ns
 %     'Shift'       ns by which the IRF or reference is delayed; default 0. 'fit' finds one value
-%                   for the image, from its summed decay
+%                   for the image, from its summed decay. If none is given and the decays rise at
+%                   another time than the model, the warning is lumex:flim:fit:shifted
 %     'Window'      [FIRST LAST], the bins to fit, from 1. The default leaves out dead bins at
 %                   either end, and for a tail fit starts just after the peak
 %     'TimeZero'    the time in ns to which a tail fit's amplitudes and fractions refer; the
@@ -49,14 +51,16 @@ function r = fit(varargin)
 %     'Mask'        rows x columns, true for the pixels to fit
 %     'MinPhotons'  the fewest photons in the window of a pixel to fit; default 10
 %     'Lifetimes'   fixed values in ns, one for each component; NaN leaves one free
-%     'Background'  fixed counts a bin; by default it is fitted, and not negative
+%     'Background'  fixed counts a bin; by default it is fitted. 0, where it is true, makes the
+%                   lifetimes much more precise
 %     'Global'      true shares the free lifetimes among all pixels; default false. They are
 %                   found on the CPU, from sums of neighbouring pixels
 %     'Device'      'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'   'single' or 'double'; the default is double for double counts, else single
 %     'Progress'    false silences the progress report of a long call
 %
-%   The lifetimes of the CPU and the GPU agree within 5e-2 of tauError.
+%   The lifetimes of the CPU and the GPU agree within 5e-2 of tauError, except where so few
+%   photons or so many components leave the deviance with several minima.
 %
 %   Example:
 %     [d, irf] = lumex.flim.simulate(cat(3, 0.4, 2.5), cat(3, 3e4, 7e4));

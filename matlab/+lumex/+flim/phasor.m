@@ -21,6 +21,9 @@ function [g, s, photons] = phasor(varargin)
 %                   set, which is summed over its pixels
 %     'ReferenceLifetime'  that dye's lifetime in ns; required with a reference
 %     'IRF'         the instrument response, which is a reference of lifetime 0
+%     'Shift'       ns by which the IRF or reference is delayed, as lumex.flim.fit finds; default 0
+%     'TimeZero'    without either: a time in ns from which to count, or 'edge' for the rising edge
+%                   of the summed decay. This removes the delay, but not the IRF's width
 %     'Device'      'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'   'single' or 'double'; the default is double for double counts, else single
 %     'Progress'    false silences the progress report of a long call
@@ -40,6 +43,6 @@ function [g, s, photons] = phasor(varargin)
 
 [g, s, photons] = lumex.internal.call('flim', 'lumex.flim.phasor', varargin, {'d'}, ...
                                       {'Harmonics', 'MinPhotons', 'Reference', ...
-                                       'ReferenceLifetime', 'IRF', 'Device', 'Precision', ...
-                                       'Progress'});
+                                       'ReferenceLifetime', 'IRF', 'Shift', 'TimeZero', ...
+                                       'Device', 'Precision', 'Progress'});
 end

@@ -17,8 +17,6 @@ const SHORTEST_ROW: usize = 120;
 const WIDEST_VECTOR: usize = 32;
 /// As many rows as the 16-bit sums hold.
 const MOST_ROWS: usize = i16::MAX as usize / MOST_THRESHOLDS;
-/// In samples: a page ahead, since the processor's own prefetcher stops at each page's end.
-const PREFETCH_DISTANCE: usize = 2048;
 
 /// Adds the photons of a piece to `counts`, which is in scan order.
 pub fn add(
@@ -148,7 +146,7 @@ fn sum_rows<S: Simd, const BARS: usize>(
         let shifted = |by: usize| row[by..].chunks_exact(lanes);
         let neighbours = shifted(0).zip(shifted(1)).zip(shifted(2));
         for (sum, ((before, middle), after)) in sums.chunks_exact_mut(lanes).zip(neighbours) {
-            memory::prefetch(middle.as_ptr().wrapping_add(PREFETCH_DISTANCE).cast());
+            memory::stream_ahead(middle.as_ptr().cast());
             let before = S::i16s::from_slice(simd, before) ^ flip;
             let level = S::i16s::from_slice(simd, middle) ^ flip;
             let after = S::i16s::from_slice(simd, after) ^ flip;

@@ -1,10 +1,9 @@
 //! Where samples come from: an array, or a raw file that is read a block at a time.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use lumex_base::{Class, Error, Result, memory};
+use lumex_base::{Class, Error, Result, files, memory};
 use rayon::prelude::*;
 
 use super::Piece;
@@ -39,7 +38,7 @@ impl<'a> Source<'a> {
     ) -> Result<Self> {
         let (bytes, what) = match samples {
             Samples::Array(values) => (size_of_val(values), "samples".into()),
-            Samples::File(name) => (file_size(name)?, format!("'{name}'")),
+            Samples::File(name) => (files::open(name)?.1 as usize, format!("'{name}'")),
         };
         let frame_bytes = 2 * frame_length;
         if !bytes.is_multiple_of(frame_bytes) || (bytes == 0 && frame_bytes > 0) {
@@ -121,28 +120,18 @@ fn chosen(frames: &[f64], stored: usize) -> Result<Vec<usize>> {
     Ok(chosen)
 }
 
-fn cannot_read(name: &str, cause: io::Error) -> Error {
-    Error::rejected("cannotRead", format!("cannot read '{name}': {cause}"))
-}
-
-fn file_size(name: &str) -> Result<usize> {
-    match fs::metadata(name) {
-        Ok(file) if file.is_file() => Ok(file.len() as usize),
-        Ok(_) => Err(cannot_read(
-            name,
-            io::Error::other("it is not a plain file"),
-        )),
-        Err(cause) => Err(cannot_read(name, cause)),
-    }
-}
-
 fn read<'b>(name: &str, position: usize, samples: &'b mut [u16]) -> Result<&'b [u16]> {
     let read_part = |(index, part): (usize, &mut [u16])| {
-        let mut file = File::open(name)?;
-        file.seek(SeekFrom::Start(2 * (position + index * READ_LENGTH) as u64))?;
-        file.read_exact(bytemuck::cast_slice_mut(part))
+        let (mut file, _) = files::open(name)?;
+        let start = SeekFrom::Start(2 * (position + index * READ_LENGTH) as u64);
+        let outcome = file
+            .seek(start)
+            .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(part)));
+        outcome.map_err(|cause| files::cannot_read(name, cause))
     };
-    let parts = samples.par_chunks_mut(READ_LENGTH).enumerate();
-    (parts.try_for_each(read_part)).map_err(|cause| cannot_read(name, cause))?;
+    samples
+        .par_chunks_mut(READ_LENGTH)
+        .enumerate()
+        .try_for_each(read_part)?;
     Ok(samples)
 }

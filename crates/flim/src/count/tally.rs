@@ -6,6 +6,9 @@ use lumex_gpu::{Backend, Buffer, Gpu};
 use super::{Discriminator, Piece, Scan, cpu, gpu};
 use crate::layout::from_scan_order;
 
+/// Bounds the memory that counting takes beside its result.
+const HOST_BYTES: usize = 256 << 20;
+
 pub struct Tally {
     /// Its rows are only those held here.
     pub scan: Scan,
@@ -23,10 +26,11 @@ impl Tally {
     /// How many lines to count at a time. On a GPU they leave room for samples to arrive.
     pub fn most_rows(backend: Backend, scan: Scan) -> Result<usize> {
         let line_bytes = scan.shape.columns * scan.shape.bins * size_of::<u32>();
-        Ok(match backend {
-            Backend::Cpu => scan.shape.rows,
-            Backend::Gpu(gpu) => (gpu.available_memory()? / 4 * 3 / line_bytes).max(1),
-        })
+        let room = match backend {
+            Backend::Cpu => HOST_BYTES,
+            Backend::Gpu(gpu) => gpu.available_memory()? / 4 * 3,
+        };
+        Ok((room / line_bytes).max(1))
     }
 
     pub fn new(backend: Backend, mut scan: Scan, rows: usize) -> Result<Self> {

@@ -144,7 +144,7 @@ impl<'a, T: Real> Tile<'a, T> {
                     let [photons, moment, late, _] = sums[pixel];
                     let first = start.parameters(problem, [photons, moment, late]);
                     searches[lane] = Search::new(problem, free, first, photons, resolution::<T>());
-                    searches[lane].least_background = -late;
+                    searches[lane].least_background = start.least_background(late);
                     pixels[lane] = Some(pixel);
                 }
             }

@@ -21,14 +21,17 @@ pub struct Evaluator<'a, T> {
     pub instructions: Level,
     problem: &'a Problem<'a>,
     excitation: Vec<T>,
+    history: Vec<T>,
 }
 
 impl<'a, T: Real> Evaluator<'a, T> {
     pub fn new(problem: &'a Problem) -> Self {
+        let [excitation, history] = problem.excitation_and_history();
         Self {
             instructions: Level::new(),
             problem,
-            excitation: problem.excitation(),
+            excitation,
+            history,
         }
     }
 
@@ -85,8 +88,7 @@ impl<'a, T: Real> Evaluator<'a, T> {
         }
 
         if let Some(response) = &model.response {
-            let cycle = &self.excitation[..response.cycle_bins()];
-            advance_all(&mut decays, cycle, zero);
+            advance_all(&mut decays, &self.history, zero);
             for (decay, lifetimes) in decays.iter_mut().zip(&lifetimes) {
                 let mut carried = [[0.0; 2]; MOST_LANES];
                 for (carried, &tau) in carried.iter_mut().zip(&lifetimes[..searches.len()]) {

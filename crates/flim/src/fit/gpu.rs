@@ -18,11 +18,12 @@ const THREADS: u32 = 64;
 #[repr(C)]
 struct DeviceModel<T> {
     excitation: Ptr<T>,
+    history: Ptr<T>,
     runs: Ptr<Run>,
     cycle: f64,
     gap: f64,
     run_count: u32,
-    cycle_bins: u32,
+    history_bins: u32,
     kind: Kind,
 }
 
@@ -104,17 +105,20 @@ pub struct Tables<'a, T> {
     gpu: &'a Gpu,
     problem: &'a Problem<'a>,
     excitation: Buffer<T>,
+    history: Buffer<T>,
     runs: Buffer<Run>,
     probes: Buffer<[T; 2]>,
 }
 
 impl<'a, T: Real> Tables<'a, T> {
     pub fn new(gpu: &'a Gpu, problem: &'a Problem) -> Result<Self> {
+        let [excitation, history] = problem.excitation_and_history();
         let probes = problem.probes.iter().map(|probe| probe.map(T::from_double));
         Ok(Self {
             gpu,
             problem,
-            excitation: gpu.buffer_from(&problem.excitation())?,
+            excitation: gpu.buffer_from(&excitation)?,
+            history: gpu.buffer_from(&history)?,
             runs: gpu.buffer_from(&problem.runs)?,
             probes: gpu.buffer_from(&probes.collect::<Vec<_>>())?,
         })
@@ -134,11 +138,12 @@ impl<'a, T: Real> Tables<'a, T> {
             cube,
             model: DeviceModel {
                 excitation: self.excitation.ptr(),
+                history: self.history.ptr(),
                 runs: self.runs.ptr(),
                 cycle: response.map_or(0.0, |response| response.cycle),
                 gap: response.map_or(0.0, |response| response.gap()),
                 run_count: problem.runs.len() as u32,
-                cycle_bins: response.map_or(0, |response| response.cycle_bins() as u32),
+                history_bins: self.history.all().len() as u32,
                 kind: problem.model.kind(),
             },
             start: problem.start(),

@@ -5,6 +5,7 @@
 
 mod cpu;
 mod evaluate;
+mod global;
 pub mod gpu;
 mod linear;
 pub mod model;
@@ -12,6 +13,7 @@ mod pooled;
 pub mod problem;
 pub mod results;
 mod search;
+mod shift;
 mod window;
 
 use std::ops::Range;
@@ -26,8 +28,8 @@ use crate::decays::Decays;
 use crate::phasor::Reference;
 
 /// Seconds for one bin of one component's fit: on one core, and on a mid-range GPU.
-const CORE_SECONDS_PER_BIN: f64 = 15e-9;
-const GPU_SECONDS_PER_BIN: f64 = 0.2e-9;
+const CORE_SECONDS_PER_BIN: f64 = 10e-9;
+const GPU_SECONDS_PER_BIN: f64 = 0.1e-9;
 /// However few the pixels, one GPU thread takes this long over each bin.
 const GPU_LATENCY_PER_BIN: f64 = 2e-6;
 
@@ -35,12 +37,21 @@ const GPU_LATENCY_PER_BIN: f64 = 2e-6;
 pub enum Excitation {
     /// Nothing, so only the tail is fitted.
     Unknown { time_zero: Option<f64> },
-    /// An instrument response, or a dye's decay; `None` has the shift fitted.
+    /// An instrument response, or a dye's decay.
     Measured {
         name: String,
         reference: Reference,
-        shift: Option<f64>,
+        shift: Shift,
     },
+}
+
+/// The delay of a measured excitation.
+#[derive(Debug, Clone, Copy)]
+pub enum Shift {
+    /// Taken as 0, with a warning if the decays say otherwise.
+    Unstated,
+    Given(f64),
+    Fitted,
 }
 
 pub struct Fit<'a> {
@@ -72,8 +83,9 @@ impl Fit<'_> {
                 let window = self.window.clone().unwrap_or_else(live);
                 let source = model::Source::new(name, reference, timing, window)?;
                 let shift = match shift {
-                    Some(shift) => shift / timing.bin_width,
-                    None => pooled::shift(self, &source, monitor)?,
+                    Shift::Unstated => shift::check(self, &source, monitor).map(|()| 0.0)?,
+                    Shift::Given(shift) => shift / timing.bin_width,
+                    Shift::Fitted => shift::find(self, &source, monitor)?,
                 };
                 (source.delayed(shift)?, shift * timing.bin_width)
             }
@@ -93,7 +105,7 @@ impl Fit<'_> {
             return Ok(());
         }
         let mut problem = Problem::new(model, self.unknowns)?;
-        let shared = (self.is_global).then(|| pooled::lifetimes(self, &problem, monitor));
+        let shared = (self.is_global).then(|| global::lifetimes(self, &problem, monitor));
         let shared = shared.transpose()?.flatten();
         if let Some(shared) = &shared {
             problem.unknowns.log_lifetimes = shared.log_lifetimes;

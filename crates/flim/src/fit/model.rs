@@ -8,7 +8,7 @@ use super::window::live_bins;
 use crate::decays::Timing;
 use crate::onset::Pulse;
 use crate::phasor::Reference;
-use crate::resample::resample;
+use crate::resample::delayed;
 use crate::response::{Kind, Response};
 
 pub struct Model {
@@ -116,23 +116,16 @@ impl Source {
     pub fn delayed(&self, shift: f64) -> Result<Model> {
         let (excitation, cycle) = (&self.response.excitation, self.response.cycle);
         let bins = excitation.len();
-        let mut moved = resample(excitation, -shift, 1.0, bins);
-        if shift != 0.0 && (bins as f64) < cycle + 1.0 {
-            // What leaves by one end returns by the other.
-            let returning = resample(excitation, cycle.copysign(shift) - shift, 1.0, bins);
-            moved
-                .iter_mut()
-                .zip(returning)
-                .for_each(|(r, more)| *r += more);
-        }
-        if shift.abs() >= bins as f64 || moved.iter().sum::<f64>() < 0.5 {
+        let moved = (shift.abs() < bins as f64).then(|| delayed(excitation, shift, cycle));
+        let Some(moved) = moved.filter(|moved| moved.iter().sum::<f64>() > 0.5) else {
             return Err(Error::bad_value(format!(
                 "a Shift of {} ns moves the pulse out of the window",
                 shift * self.timing.bin_width
             )));
-        }
+        };
 
-        let lead = (2.0 * self.pulse.rise + 1.0).min(self.period() / 8.0);
+        // The foot of the rise belongs to the pulse that follows it.
+        let lead = (4.0 * self.pulse.rise + 2.0).min(self.period() / 8.0);
         let delay = |bin: usize| match self.window.contains(&bin) {
             true => (bin as f64 - self.pulse.edge - shift + lead).rem_euclid(self.period()) - lead,
             false => f64::NAN,

@@ -100,7 +100,6 @@ pub struct Problem<'a> {
     /// For each used bin, the weights that give a first idea of a pixel: its delay after `origin`,
     /// and its share in the mean of the latest bins.
     pub probes: Vec<[f64; 2]>,
-    pub delay_sum: f64,
     pub log_limits: [f64; 2],
 }
 
@@ -148,7 +147,7 @@ impl<'a> Problem<'a> {
             runs,
             used_bins,
             origin,
-            delay_sum: probes.iter().map(|probe| probe[0]).sum(),
+
             probes,
             log_limits: [SHORTEST, LONGEST * model.delays.len() as f64].map(f64::ln),
         })
@@ -159,15 +158,12 @@ impl<'a> Problem<'a> {
         (self.runs.iter()).flat_map(|run| run.first as usize..(run.first + run.length) as usize)
     }
 
-    /// One value for each bin; zeros for a tail fit.
-    pub fn excitation<T: Real>(&self) -> Vec<T> {
+    /// Those of the response. A tail fit has zeros for each bin, and no history.
+    pub fn excitation_and_history<T: Real>(&self) -> [Vec<T>; 2] {
+        let convert = |values: &Vec<f64>| values.iter().map(|&r| T::from_double(r)).collect();
         match &self.model.response {
-            Some(response) => response
-                .excitation
-                .iter()
-                .map(|&r| T::from_double(r))
-                .collect(),
-            None => vec![T::zero(); self.model.delays.len()],
+            Some(response) => [&response.excitation, &response.history].map(convert),
+            None => [vec![T::zero(); self.model.delays.len()], Vec::new()],
         }
     }
 
@@ -196,7 +192,8 @@ impl<'a> Problem<'a> {
             spread,
             anchor: fixed.clone().sum::<f64>() / fixed.count() as f64,
             used_bins: self.used_bins as f64,
-            delay_sum: self.delay_sum,
+            delay_sum: self.probes.iter().map(|probe| probe[0]).sum(),
+            late_bins: self.probes.iter().filter(|probe| probe[1] > 0.0).count() as f64,
             unseen: if is_tail { 0.0 } else { self.origin },
             repeats: if is_tail {
                 (self.used_bins as f64 / span).max(1.0)
@@ -216,6 +213,7 @@ pub struct Start {
     anchor: f64,
     used_bins: f64,
     delay_sum: f64,
+    late_bins: f64,
     /// The time between the pulse and the window, whose photons are fitted but not seen.
     unseen: f64,
     /// How often the window shows the same part of a tail.
@@ -223,6 +221,17 @@ pub struct Start {
 }
 
 impl Start {
+    /// A bound of 0 would cut off half the spread of a true 0, and so shorten lifetimes by 1% at
+    /// 2,000 photons. Minus the level of the latest bins lies beyond that spread; but only photons
+    /// in those bins keep the model positive there.
+    pub fn least_background(&self, late: f64) -> f64 {
+        if late * self.late_bins > 2.5 {
+            -late
+        } else {
+            0.0
+        }
+    }
+
     /// From a pixel's photons, and its sums weighted by [`Problem::probes`].
     pub fn parameters(
         &self,

@@ -3,7 +3,7 @@
 use lumex_base::Real;
 use rayon::prelude::*;
 
-use super::pooled::Shared;
+use super::global::Shared;
 use super::problem::{MOST_COMPONENTS, Problem, Record, Status};
 
 /// The images with a plane for each component, and those with one.

@@ -46,8 +46,6 @@ pub struct Search {
     /// A bit for each parameter that is fitted.
     free: u32,
     log_limits: [f64; 2],
-    /// A bound of 0 would cut off half the spread of a true 0, and so shorten lifetimes by 1% at
-    /// 2,000 photons. Minus the level of the latest bins lies beyond that spread.
     pub least_background: f64,
     /// The relative change of the deviance that is worth another step.
     resolution: f64,

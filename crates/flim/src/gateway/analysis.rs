@@ -3,7 +3,9 @@
 use lumex_base::{Class, Error, Result, for_precision, threads};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{self, Measured, exclusive, finite, least_photons, reference};
+use super::arguments::{
+    self, Measured, SHIFT_ALONE, exclusive, finite, least_photons, reference, time_or,
+};
 use crate::align::{self, Alignment};
 use crate::arrival::{self, TimeZero};
 use crate::binning::{Mode, Window};
@@ -66,6 +68,14 @@ pub fn bin<'a>(call: &'a Call) -> Result<Job<'a>> {
     }))
 }
 
+/// The delay in ns of an IRF or a reference.
+fn shift(call: &Call, has_reference: bool) -> Result<f64> {
+    match call.option("Shift", finite)? {
+        Some(_) if !has_reference => Err(Error::bad_value(SHIFT_ALONE)),
+        shift => Ok(shift.unwrap_or(0.0)),
+    }
+}
+
 pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (decays, device) = (arguments::decays(call)?, call.device()?);
     let (shape, timing) = (decays.cube.shape, decays.timing);
@@ -78,6 +88,10 @@ pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
         reference(call, timing, shape.bins)?,
         least_photons(call, 0.0)?,
     );
+    let shift = shift(call, reference.is_some())?;
+    exclusive(call, ["IRF", "TimeZero"])?;
+    exclusive(call, ["Reference", "TimeZero"])?;
+    let time_zero = call.option("TimeZero", |argument| time_or(argument, "edge"))?;
     let precision = call.precision(decays.cube.class())?;
     let planes = [harmonics.len(), harmonics.len(), 1];
     let outputs = planes.map(|planes| Output::real(precision.class(), &shape.with_planes(planes)));
@@ -94,11 +108,14 @@ pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
         let reference = reference.map(|(measured, lifetime)| {
             measured.summed().map(|decay| Reference { decay, lifetime })
         });
+        let edge = || Method::Edge.locate(&decays.cube.summed(None), timing) * timing.bin_width;
+        let time_zero = time_zero.map_or(shift, |time| time.unwrap_or_else(edge));
         let plan = phasor::plan(
             timing,
             shape.bins,
             &harmonics,
             reference.transpose()?,
+            time_zero,
             least,
         )?;
         let [g, s, photons] = outputs
@@ -117,14 +134,23 @@ pub fn arrival_time<'a>(call: &'a Call) -> Result<Job<'a>> {
     let shape = decays.cube.shape;
     exclusive(call, ["IRF", "TimeZero"])?;
     let irf = Measured::read(call, "IRF", decays.timing, shape.bins)?;
-    let (given, least) = (call.option("TimeZero", finite)?, least_photons(call, 0.0)?);
+    let (given, least) = (
+        call.option("TimeZero", |argument| time_or(argument, "edge"))?,
+        least_photons(call, 0.0)?,
+    );
+    let shift = shift(call, irf.is_some())?;
     let precision = call.precision(decays.cube.class())?;
     let image = Output::real(precision.class(), &[shape.rows, shape.columns]);
 
     Ok(Job::new(vec![image; 2], move |mut outputs, monitor| {
         let time_zero = match irf {
-            Some(irf) => TimeZero::Irf(irf.summed()?),
-            None => given.map_or(TimeZero::Default, TimeZero::At),
+            Some(irf) => TimeZero::Irf {
+                counts: irf.summed()?,
+                shift,
+            },
+            None => given.map_or(TimeZero::Default, |time| {
+                time.map_or(TimeZero::Edge, TimeZero::At)
+            }),
         };
         let plan = arrival::plan(decays, time_zero, least);
         let [times, photons] = outputs.get_disjoint_mut([0, 1]).expect("there are two");

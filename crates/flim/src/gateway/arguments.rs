@@ -1,10 +1,13 @@
 //! The arguments that several commands take.
 
-use lumex_base::{Error, Result, describe_number};
+use lumex_base::{Element, Error, Result, describe_number, for_class};
 use lumex_mex::{Argument, Call, Value};
 
 use crate::decays::{Cube, Decays, Timing};
 use crate::resample::resample;
+
+/// Double holds every whole number up to this.
+const LARGEST_COUNT: usize = 1 << 53;
 
 /// A data set: a struct with `counts`, `binWidth` and `frequency`.
 pub fn data_set<'a>(argument: &'a Argument, name: &str) -> Result<Decays<'a>> {
@@ -53,6 +56,29 @@ pub fn finite(argument: &Argument) -> Result<f64> {
     }
 }
 
+/// A whole number from 0 that has not been rounded or saturated on its way here.
+pub fn finite_count(argument: &Argument) -> Result<usize> {
+    match argument.count()? {
+        count @ ..=LARGEST_COUNT => Ok(count),
+        _ => Err(Error::bad_value(
+            argument.mismatch("a whole number up to 2^53"),
+        )),
+    }
+}
+
+/// A time in ns, or `None` for the word that has it found.
+pub fn time_or(argument: &Argument, word: &str) -> Result<Option<f64>> {
+    match argument.text() {
+        Ok(text) if text.eq_ignore_ascii_case(word) => Ok(None),
+        Ok(_) => Err(Error::bad_value(
+            argument.mismatch(&format!("a time in ns, or '{word}'")),
+        )),
+        Err(_) => finite(argument).map(Some),
+    }
+}
+
+pub const SHIFT_ALONE: &str = "Shift delays an IRF or a Reference; without either, give TimeZero";
+
 /// An instrument response or a reference dye's decay: a vector on the data's bins, or a data set.
 pub struct Measured<'a> {
     name: &'a str,
@@ -72,8 +98,11 @@ impl<'a> Measured<'a> {
         call.option(name, |argument| {
             let decays = match argument.fields() {
                 Ok(_) => data_set(argument, name)?,
-                Err(_) => {
-                    let cube = Cube::new(name, argument.array()?)?;
+                Err(_) if argument.text().is_ok() => {
+ let wanted = "counts or a data set, which lumex.flim.readIrf and read get from files";
+ return Err(Error::bad_class(argument.mismatch(wanted)));
+ }
+ Err(_) => { let cube = Cube::new(name, argument.array()?)?;
                     if cube.shape.bins > bins {
                         let wanted = format!("a data set, or a vector of at most {bins} bins");
                         return Err(Error::bad_size(argument.mismatch(&wanted)));
@@ -88,9 +117,14 @@ impl<'a> Measured<'a> {
                     describe_number(timing.frequency),
                 )));
             }
-            Ok(Self {
-                name,
-                decays,
+            // An image may have invalid pixels, which are left out of its sum.
+ let is_finite = || for_class!(decays.cube.class(), E => {
+   decays.cube.elements.values::<E>().iter().all(|count| count.to_double().is_finite())
+ });
+ if decays.cube.shape.pixels() == 1 && !is_finite() {
+   return Err(Error::bad_value(format!("{name} must be finite, but holds NaN or Inf")));
+ }
+ Ok(Self { name, decays,
                 timing,
                 bins,
             })

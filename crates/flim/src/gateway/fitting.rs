@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use lumex_base::{Class, Element, Error, Result, for_class, for_precision, memory};
+use lumex_base::{Array, Class, Element, Error, Result, for_class, for_precision, memory};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{self, exclusive, finite, least_photons, non_negative, reference};
+use super::arguments::{
+    self, SHIFT_ALONE, exclusive, finite, least_photons, non_negative, reference, time_or,
+};
 use crate::decays::{MOST_BINS, Shape, Timing};
 use crate::fit::model::Model;
 use crate::fit::problem::{MOST_COMPONENTS, Unknowns};
 use crate::fit::results::{COMPONENT_FIELDS, PIXEL_FIELDS, Results};
-use crate::fit::{Excitation, Fit};
+use crate::fit::{Excitation, Fit, Shift};
 use crate::phasor::Reference;
 use crate::response::{Kind, Response};
 
@@ -75,17 +77,6 @@ fn mask(argument: &Argument, shape: Shape) -> Result<Vec<bool>> {
     Ok(mask)
 }
 
-/// `None` has it fitted.
-fn shift(argument: &Argument) -> Result<Option<f64>> {
-    match argument.text() {
-        Ok(text) if text.eq_ignore_ascii_case("fit") => Ok(None),
-        Ok(_) => Err(Error::bad_value(
-            argument.mismatch("a time in ns, or 'fit'"),
-        )),
-        Err(_) => finite(argument).map(Some),
-    }
-}
-
 pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (decays, device) = (arguments::decays(call)?, call.device()?);
     let (shape, timing) = (decays.cube.shape, decays.timing);
@@ -98,7 +89,7 @@ pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
     };
     let measured = reference(call, timing, shape.bins)?;
     let (shift, time_zero) = (
-        call.option("Shift", shift)?,
+        call.option("Shift", |argument| time_or(argument, "fit"))?,
         call.option("TimeZero", finite)?,
     );
     exclusive(call, ["IRF", "TimeZero"])?;
@@ -107,8 +98,7 @@ pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
         timing
             .require_period("a fit with an IRF or a reference, which includes earlier pulses,")?;
     } else if shift.is_some() {
-        let message = "Shift needs an IRF or a Reference; a tail fit takes TimeZero";
-        return Err(Error::bad_value(message));
+        return Err(Error::bad_value(SHIFT_ALONE));
     }
 
     let precision = call.precision(decays.cube.class())?;
@@ -126,7 +116,9 @@ pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
                     decay: measured.summed()?,
                     lifetime,
                 },
-                shift: shift.unwrap_or(Some(0.0)),
+                shift: shift.map_or(Shift::Unstated, |time| {
+                    time.map_or(Shift::Fitted, Shift::Given)
+                }),
             },
         };
         let (model, shift) = fit.model(&excitation, monitor)?;
@@ -243,7 +235,7 @@ pub fn curve<'a>(call: &'a Call) -> Result<Job<'a>> {
         .or((rows * columns == 1).then_some(0))
         .ok_or_else(missing)?;
 
-    let value = |image: lumex_base::Array, plane: usize| for_class!(image.class(), E => image.elements.values::<E>()[pixel + plane * rows * columns].to_double());
+    let value = |image: Array, plane: usize| for_class!(image.class(), E => image.elements.values::<E>()[pixel + plane * rows * columns].to_double());
     let component = |plane| {
         [
             value(tau, plane) / model.timing.bin_width,

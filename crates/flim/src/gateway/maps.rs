@@ -5,7 +5,7 @@ use std::iter::once;
 use lumex_base::{Class, ElementsMut, Precision, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::simulation::finite_count;
+use super::arguments::finite_count;
 use crate::median::Median;
 use crate::pointwise::{Cursors, Phasors, Pointwise, Species};
 use crate::regions::Statistics;

@@ -3,24 +3,11 @@
 use lumex_base::{Class, Error, Result, for_class};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{Measured, data_set_fields, finite, non_negative};
+use super::arguments::{Measured, data_set_fields, finite, finite_count, non_negative};
 use crate::decays::Timing;
 use crate::response::{Kind, Response};
 use crate::simulate::{Detector, Gaussian, Histograms, Scene, Waveform, gaussian_irf};
 use crate::thresholds::Survey;
-
-/// Double holds every whole number up to this.
-const LARGEST_COUNT: usize = 1 << 53;
-
-/// A whole number from 0 that has not been rounded or saturated on its way here.
-pub fn finite_count(argument: &Argument) -> Result<usize> {
-    match argument.count()? {
-        count @ ..=LARGEST_COUNT => Ok(count),
-        _ => Err(Error::bad_value(
-            argument.mismatch("a whole number up to 2^53"),
-        )),
-    }
-}
 
 fn scene(call: &Call) -> Result<Scene> {
     Scene::new(call.get("tau")?.array()?, call.get("photons")?.array()?)

@@ -35,15 +35,16 @@ fn size_of_frame(argument: &Argument) -> Result<[usize; 3]> {
 }
 
 fn thresholds(call: &Call) -> Result<Thresholds> {
+    let missing = "Thresholds is missing; lumex.flim.suggestThresholds finds them from the samples";
+    let values = call
+        .option("Thresholds", Argument::numbers)?
+        .ok_or(Error::rejected("missingArgument", missing))?;
     let polarities = [
         ("positive", Polarity::Positive),
         ("negative", Polarity::Negative),
     ];
     let polarity = call.option("Polarity", |argument| argument.choice(&polarities))?;
-    Thresholds::new(
-        call.get("Thresholds")?.numbers()?,
-        polarity.unwrap_or(Polarity::Positive),
-    )
+    Thresholds::new(values, polarity.unwrap_or(Polarity::Positive))
 }
 
 fn scan(call: &Call, size: [usize; 3]) -> Result<Scan> {
@@ -65,7 +66,10 @@ fn counting<'a>(call: &'a Call) -> Result<Counting<'a>> {
         let size = size.ok_or(Error::rejected("missingArgument", missing))?;
         (Samples::File(file), named.unwrap_or(Class::Int16), size)
     } else {
-        let (class, values) = samples_of(argument, "an int16 or uint16 array, or a file's name")?;
+        let (class, values) = samples_of(
+            argument,
+            "a file's name, or an int16 or uint16 array (int16(x) converts)",
+        )?;
         if named.is_some_and(|named| named != class) {
             let message = format!("Class is for files, and samples is {}", class.name());
             return Err(Error::bad_value(message));

@@ -1,4 +1,4 @@
-//! The CPU back end, whose one tally is the whole frame, in scan order.
+//! The CPU back end, whose tallies are in scan order.
 
 use lumex_base::{Monitor, Real, Result, memory};
 use rayon::prelude::*;
@@ -40,11 +40,17 @@ impl<'a, T: Real> Sums<'a, T> {
         Ok(Self { plan, pixels })
     }
 
-    pub fn add(&mut self, counts: &[u32], turns: &[[T; 2]], monitor: &Monitor) -> Result<()> {
+    pub fn add(
+        &mut self,
+        first_row: usize,
+        counts: &[u32],
+        turns: &[[T; 2]],
+        monitor: &Monitor,
+    ) -> Result<()> {
         let (shape, basis) = (self.plan.scan.shape, self.plan.basis::<T>());
         let columns = self.pixels.par_chunks_mut(shape.rows).enumerate();
         columns.try_for_each(|(column, sums)| {
-            for (row, (sums, &[cos, sin])) in sums.iter_mut().zip(turns).enumerate() {
+            for (row, (sums, &[cos, sin])) in sums[first_row..].iter_mut().zip(turns).enumerate() {
                 let decay = &counts[(row * shape.columns + column) * shape.bins..];
                 let [mut total, mut real, mut imaginary] = [T::zero(); 3];
                 for (&count, weights) in decay.iter().zip(&basis) {

@@ -137,6 +137,7 @@ impl Imaging {
                     };
                     let line_sums = || cpu::sum_lines(counts, tally.scan.shape);
                     sums.add(
+                        first_row,
                         counts,
                         &self.turns(first_row, tally, line_sums, images.time_zero)?,
                         monitor,

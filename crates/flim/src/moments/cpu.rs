@@ -1,6 +1,6 @@
 //! The CPU back end: a block of pixels at a time, through several bins at once.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, SimdBase, SimdFloat, dispatch};
 use lumex_base::{Element, Monitor, Real, Result, for_class, memory};
 use rayon::prelude::*;
 
@@ -11,8 +11,14 @@ use crate::decays::Cube;
 const BLOCK: usize = 2048;
 /// The bins added between a load and a store of those sums.
 const GROUP: usize = 4;
+/// The bins that are summed apart, so that rounding stays small in a long decay.
+const STRETCH: usize = 256;
 /// The pixels between two hints to the prefetcher.
 const STRIP: usize = 32;
+
+/// `Σ y` and the two weighted sums.
+#[repr(align(64))]
+struct Sums<T>([[T; BLOCK]; 3]);
 
 pub fn run<T: Real>(
     plan: &Moments,
@@ -38,10 +44,9 @@ pub fn run<T: Real>(
             .collect();
         let blocks = blocks.into_par_iter().enumerate();
         blocks.try_for_each(|(block, (first, second, photons))| {
-            let mut sums = [[T::zero(); BLOCK]; 3];
-            for_class!(cube.class(), E => {
+            let Sums(sums) = &for_class!(cube.class(), E => {
                 let counts = &cube.elements.values::<E>()[block * BLOCK..];
-                dispatch!(Level::new(), _simd => add_bins(counts, [photons.len(), pixels], weights, &mut sums));
+                sum_block(counts, [photons.len(), pixels], weights, T::from_double(plan.last_share))
             });
             photons.copy_from_slice(&sums[0][..photons.len()]);
             for (means, sums) in [Some(first), second].into_iter().flatten().zip(&sums[1..]) {
@@ -57,62 +62,79 @@ pub fn run<T: Real>(
 }
 
 /// Sums `length` pixels of planes that are `stride` apart.
-#[inline(always)]
-fn add_bins<E: Element, T: Real>(
+fn sum_block<E: Element, T: Real>(
     counts: &[E],
     [length, stride]: [usize; 2],
     weights: &[[T; 2]],
-    sums: &mut [[T; BLOCK]; 3],
-) {
-    let (groups, last_bins) = weights.as_chunks::<GROUP>();
-    let whole = length / STRIP * STRIP;
-    for (index, weights) in groups.iter().enumerate() {
-        let counts = &counts[index * GROUP * stride..];
-        for start in (0..whole).step_by(STRIP) {
-            for bin in GROUP..2 * GROUP {
-                memory::prefetch(counts.as_ptr().wrapping_add(bin * stride + start).cast());
+    last_share: T,
+) -> Sums<T> {
+    let whole_bins = weights.len() - usize::from(last_share != T::one());
+    let (grouped, in_strips) = (whole_bins / GROUP * GROUP, length / STRIP * STRIP);
+    let (mut sums, mut parts) = (Sums([[T::zero(); BLOCK]; 3]), Sums([[T::zero(); BLOCK]; 3]));
+    for first in (0..weights.len()).step_by(STRETCH) {
+        let (counts, end) = (
+            &counts[first * stride..],
+            weights.len().min(first + STRETCH),
+        );
+        let groups = weights[first..grouped.clamp(first, end)].as_chunks().0;
+        dispatch!(Level::new(), simd => add_groups(simd, counts, [in_strips, stride], groups, &mut parts));
+        // What whole groups and strips leave over.
+        for (bin, weights) in (first..end).zip(&weights[first..]) {
+            let share = if bin < whole_bins {
+                T::one()
+            } else {
+                last_share
+            };
+            let [totals, firsts, seconds] = &mut parts.0;
+            for pixel in if bin < grouped { in_strips } else { 0 }..length {
+                let count =
+                    share * T::from_double(counts[(bin - first) * stride + pixel].to_double());
+                totals[pixel] += count;
+                firsts[pixel] += count * weights[0];
+                seconds[pixel] += count * weights[1];
             }
-            add_group::<_, _, STRIP, GROUP>(counts, start, stride, weights, sums);
         }
-        for pixel in whole..length {
-            add_group::<_, _, 1, GROUP>(counts, pixel, stride, weights, sums);
-        }
-    }
-    for (index, weights) in last_bins.iter().enumerate() {
-        let counts = &counts[(groups.len() * GROUP + index) * stride..];
-        for pixel in 0..length {
-            add_group::<_, _, 1, 1>(counts, pixel, stride, &[*weights], sums);
+        for (sums, parts) in sums.0.iter_mut().zip(&mut parts.0) {
+            let pairs = sums.iter_mut().zip(&mut parts[..length]);
+            pairs.for_each(|(sum, part)| *sum += std::mem::replace(part, T::zero()));
         }
     }
+    sums
 }
 
 #[inline(always)]
-fn add_group<E: Element, T: Real, const PIXELS: usize, const BINS: usize>(
+fn add_groups<S: Simd, E: Element, T: Real>(
+    simd: S,
     counts: &[E],
-    start: usize,
-    stride: usize,
-    weights: &[[T; 2]; BINS],
-    sums: &mut [[T; BLOCK]; 3],
+    [length, stride]: [usize; 2],
+    groups: &[[[T; 2]; GROUP]],
+    Sums([totals, firsts, seconds]): &mut Sums<T>,
 ) {
-    let mut runs = [&counts[..PIXELS]; BINS];
-    for (bin, run) in runs.iter_mut().enumerate() {
-        *run = &counts[bin * stride + start..][..PIXELS];
-    }
-    let [totals, firsts, seconds] = sums;
-    let totals = &mut totals[start..][..PIXELS];
-    let firsts = &mut firsts[start..][..PIXELS];
-    let seconds = &mut seconds[start..][..PIXELS];
-    for pixel in 0..PIXELS {
-        // Summing the group apart also shortens the chain of roundings.
-        let mut group = [T::neg_zero(); 3];
-        for (run, weights) in runs.iter().zip(weights) {
-            let count = T::from_double(run[pixel].to_double());
-            group[0] += count;
-            group[1] += count * weights[0];
-            group[2] += count * weights[1];
+    let lanes = T::Vector::<S>::LEN;
+    for (group, &weights) in groups.iter().enumerate() {
+        let runs: [_; GROUP] =
+            std::array::from_fn(|bin| &counts[(group * GROUP + bin) * stride..][..length]);
+        for strip in (0..length).step_by(STRIP) {
+            for run in runs {
+                memory::prefetch(run.as_ptr().wrapping_add(GROUP * stride + strip).cast());
+            }
+            for part in 0..STRIP / lanes {
+                let pixels = strip + part * lanes..strip + (part + 1) * lanes;
+                let mut total = T::Vector::<S>::from_slice(simd, &totals[pixels.clone()]);
+                let mut first = T::Vector::<S>::from_slice(simd, &firsts[pixels.clone()]);
+                let mut second = T::Vector::<S>::from_slice(simd, &seconds[pixels.clone()]);
+                for (run, weights) in runs.iter().zip(weights) {
+                    let run = &run[pixels.clone()];
+                    let count =
+                        T::Vector::<S>::from_fn(simd, |lane| T::from_double(run[lane].to_double()));
+                    total += count;
+                    first = count.mul_add(weights[0], first);
+                    second = count.mul_add(weights[1], second);
+                }
+                total.store_slice(&mut totals[pixels.clone()]);
+                first.store_slice(&mut firsts[pixels.clone()]);
+                second.store_slice(&mut seconds[pixels]);
+            }
         }
-        totals[pixel] += group[0];
-        firsts[pixel] += group[1];
-        seconds[pixel] += group[2];
     }
 }

@@ -21,6 +21,7 @@ struct Weighing<T> {
     second: Ptr<T>,
     photons: Ptr<T>,
     least_photons: T,
+    last_share: T,
 }
 
 /// One plane of each of the [`Means`], on the device.
@@ -41,7 +42,7 @@ pub fn run<T: Real>(
     bands.visit(|band| {
         for set in 0..plan.sets() {
             gpu.upload(&sets[set * plan.bins..][..plan.bins], weights.all())?;
-            run_resident(gpu, band.cube, &weights, plan.least_photons, &planes)?;
+            run_resident(gpu, plan, band.cube, &weights, &planes)?;
             let plane = set * pixels..(set + 1) * pixels;
             band.download(&planes[0], &mut means.first[plane.clone()])?;
             if let Some(second) = &mut means.second {
@@ -53,22 +54,23 @@ pub fn run<T: Real>(
     })
 }
 
-/// Weighs as many bins as there are weights.
+/// Applies one set of the plan's weights.
 pub fn run_resident<T: Real>(
     gpu: &Gpu,
+    plan: &Moments,
     mut cube: DeviceCube,
     weights: &Buffer<[T; 2]>,
-    least_photons: f64,
     [first, second, photons]: &Planes<T>,
 ) -> Result<()> {
-    cube.bins = weights.all().len() as u32;
+    cube.bins = plan.bins as u32;
     let arguments = Weighing {
         cube,
         weights: weights.ptr(),
         first: first.ptr(),
         second: second.ptr(),
         photons: photons.ptr(),
-        least_photons: T::from_double(least_photons),
+        least_photons: T::from_double(plan.least_photons),
+        last_share: T::from_double(plan.last_share),
     };
     let launch = Launch {
         blocks: cube.pixels.div_ceil(BLOCK_PIXELS),

@@ -15,6 +15,8 @@ const GPU_SECONDS_PER_COUNT: f64 = 5e-12;
 pub struct Moments {
     /// The bins that are used, from the first.
     pub bins: usize,
+    /// How much of the last used bin counts.
+    pub last_share: f64,
     /// Sets of one pair of weights for each used bin.
     pub weights: Vec<[f64; 2]>,
     /// Fewer photons, or none, give NaN.
