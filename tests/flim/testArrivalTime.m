@@ -18,6 +18,7 @@ function testAWorkedExample(device)
 end
 
 function testEveryClassOnRandomShapes(device)
+    warning('off', 'lumex:flim:arrivalTime:latePulse');
     for name = [integerClasses(), {'single', 'double'}]
         d = dataSet(cast(randi(100, randi(30), randi(30), randi([2 300])), name{1}));
         [t, photons] = lumex.flim.arrivalTime(d, 'Device', device);
@@ -66,4 +67,20 @@ function testTheEdgeOrAShiftedIrfIsTimeZero(device)
     t = lumex.flim.arrivalTime(d, 'IRF', decay(0, 1.6), 'Shift', 0.4, 'Device', device);
     assertClose(t, [0.5; 1], 1e-3);
     assertClose(lumex.flim.arrivalTime(d, 'TimeZero', 'edge', 'Device', device), [0.5; 1], 0.02);
+end
+
+function testAPulseAnywhereInOnePeriod(device)
+% A photon later than nine tenths of a period is taken for the next pulse's.
+    tau = [0.5; 2.5];
+    expected = tau - 12.5 * exp(-11.25 ./ tau) ./ (1 - exp(-12.5 ./ tau));
+    arrival = @(d, varargin) lumex.flim.arrivalTime(d, varargin{:}, 'Device', device);
+    for centre = [0.1 6 9.5 12.4]
+        y = 1e4 * continuousDecay([0 tau'], 256, 12.5 / 256, centre, 0.2);
+        d = dataSet(asCube(y(:, 2:3)));
+        assertClose(arrival(d, 'IRF', y(:, 1)), expected, 0.005);
+        assertClose(arrival(d, 'TimeZero', centre - 12.5 - 12.5 / 512), expected, 0.005);
+        aligned = lumex.flim.align(dataSet(permute(d.counts, [2 1 3])));
+        assertClose(arrival(aligned, 'TimeZero', 'edge'), expected', 0.025);
+        assertEqual(warningOf(@() arrival(aligned)), 'lumex:flim:arrivalTime:latePulse');
+    end
 end

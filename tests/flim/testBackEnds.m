@@ -67,6 +67,7 @@ end
 
 function testSplitCounting(device)
 % Every sample beside a cut is a pulse. The second frame's decays alone exceed the memory.
+    warning('off', 'lumex:flim:count:baseline');
     setenv('LUMEX_GPU_MEMORY', '1');
     assertCounts(device, randomSamples([7000 19 11], 1), [500 2000], 7);
     assertCounts(device, randomSamples([125 71 67], 1), [500 2000], 125);

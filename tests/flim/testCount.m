@@ -38,6 +38,7 @@ function testAPeakCountsTheThresholdsThatItReaches(device)
 end
 
 function testAFlatPeakCountsOnceAtItsFirstSample(device)
+    warning('off', 'lumex:flim:count:baseline');
     assertEqual(photonsAt(device, [0 400 400 0], 350), [0 1 0 0]);
     assertEqual(photonsAt(device, [0 -400 -400 0], -350, 'Polarity', 'negative'), [0 1 0 0]);
     assertEqual(photonsAt(device, [0 900 400 400 0], 350), [0 1 0 0 0]);
@@ -66,6 +67,7 @@ end
 
 function testPulsesAtEveryPositionOfALongFrame(device)
 % The five phases of a comb put a pulse on every sample, so on every vector and chunk boundary.
+    warning('off', 'lumex:flim:count:baseline');
     for tooth = [600 2500 0 0 0; 2500 600 0 0 0; 600 600 0 0 0]'
         comb = repmat(int16(tooth), 1, 1, 33750);
         for phase = 0:4
@@ -122,6 +124,7 @@ function testFolds(device)
 end
 
 function testTinyPixels(device)
+    warning('off', 'lumex:flim:count:baseline');
     for perPixel = [1 2 3 5 8]
         samples = randomSamples([perPixel, 131, 67], 0.4);
         assertCounts(device, samples, [500 2000], perPixel);
@@ -141,6 +144,7 @@ function testAVectorIsOnePixelOfAnyLength(device)
 end
 
 function testTheDensestPulsesFillBinsPast65535(device)
+    warning('off', 'lumex:flim:count:baseline');
     samples = repmat(int16([20000; 0]), [70000, 3]);
     for thresholds = {500, 1000 * (1:16)}
         d = countOf(samples, 'Thresholds', thresholds{1}, 'Fold', 2, 'Device', device);
@@ -213,6 +217,7 @@ end
 
 function testAFileThatIsReadInManyPieces(device)
 % 42 MB of a pattern whose length shares no factor with a pixel's, and which ends in silence.
+    warning('off', 'lumex:flim:count:baseline');
     pattern = [randomSamples([1000 1], 0.5); 0];
     samples = repmat(pattern, 21000, 1);
     [file, cleanup] = rawFile(samples); %#ok<ASGLU>
@@ -308,4 +313,12 @@ function testAResultOfHundredsOfMegabytes(device)
     lit = sub2ind([31 35], at(:, 3), at(:, 2));
     assertEqual(find(r.intensity), sort(lit));
     assertPhasor(r.g(lit), r.s(lit), exp(2i * pi * (at(:, 1) - 1) / 2^16));
+end
+
+function testThresholdsWithinTheBaselineArePointedOut(device)
+    samples = uint16(32768 - double(randomSamples([20000 1], 0.01)));
+    options = {'Thresholds', 32400, 'Fold', 40, 'BinWidth', 0.3125, 'Device', device};
+    assertEqual(warningOf(@() lumex.flim.count(samples, options{:})), 'lumex:flim:count:baseline');
+    assertEqual(warningOf(@() lumex.flim.count(samples, options{:}, 'Polarity', 'negative', ...
+        'Frames', 'all')), '');
 end

@@ -181,3 +181,20 @@ function testBadOptions()
     assertError(@() calibrate(dataSet(zeros(1, 10))), [id 'badValue'], 'reference', 'empty');
     assertError(@() calibrate(dataSet(1:10, 1.25, 40)), [id 'badValue'], 'Reference', '40 MHz');
 end
+
+function testTimeZeroHardlyDependsOnTheLifetime(device)
+    for tau = [0.2 0.5 1 2.5 4]
+        r = imagesOf(device, dyeLines(tau, [3 5.13 12.4]), 0.2);
+        % A bin is dated to its start.
+        assertClose(mod(r.timeZero + 0.1, 12.5), [3; 5.13; 12.4], 0.015, num2str(tau));
+    end
+end
+
+function testAReferenceThatCannotBeAlignedIsRefused()
+    calibrated = @(tau, varargin) imagesOf('cpu', dyeLines(2.5, [3 3]), 0.2, 'Reference', ...
+        dataSet(dyeLines(tau, 3), 0.2), 'ReferenceLifetime', tau, varargin{:});
+    assertError(@() calibrated(0), 'lumex:flim:images:badValue', 'IRF', 'none');
+    assertError(@() calibrated(4, 'Align', [1 2]), 'lumex:flim:images:badValue', 'Align');
+    r = calibrated(0, 'Align', 'none');
+    assertRelative(r.tauPhase, 2.5, 2e-3);
+end

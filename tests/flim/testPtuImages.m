@@ -270,3 +270,10 @@ function testAnImageWithoutLinesIsOneDecayWithAWarning()
     d = readLineless();
     assertEqual(d.counts, uint32(accumarray([1 1 6; 1 1 10], [2 1], [1 1 25])));
 end
+
+function testPhotonsThatAllMissTheLinesArePointedOut()
+    photons = randomPhotons(300, 3, 80, 1);
+    photons(:, 2) = photons(:, 2) + 705;
+    read = @() readImage(ptuScan(photons, 3, 700, 90), [3 5], {}, 'Frames', 'all');
+    assertEqual(warningOf(read), 'lumex:flim:read:outsideLines');
+end

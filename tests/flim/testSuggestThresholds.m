@@ -91,3 +91,11 @@ function testBadInput()
             'lumex:flim:suggestThresholds:badValue', 'Photons');
     end
 end
+
+function testARawFileGivesWhatItsSamplesGive()
+    options = {'Polarity', 'negative', 'Class', 'uint16'};
+    samples = lumex.flim.simulateWaveform(2.5 * ones(3, 4), 100, options{:});
+    [file, cleanup] = rawFile(samples); %#ok<ASGLU>
+    assertEqual(lumex.flim.suggestThresholds(file, options{:}), ...
+        lumex.flim.suggestThresholds(samples, options{:}));
+end

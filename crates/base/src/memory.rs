@@ -79,25 +79,30 @@ pub fn prefetch(address: *const u8) {
     let _ = address;
 }
 
-/// Hints for a loop that reads a long array in order, and calls this on each cache line. The lines
-/// ahead are requested from eight pages in turn, which memory delivers faster than one page after
-/// another.
+/// Hints that it will be used later, so that it waits in the second cache.
 #[inline(always)]
-pub fn stream_ahead(address: *const u8) {
-    const PAGES: usize = 8;
-    const SPAN: usize = PAGES * 4096;
-    let line = address.addr() % SPAN / 64;
-    let far =
-        address.map_addr(|at| (at / SPAN + 1) * SPAN + line % PAGES * 4096 + line / PAGES * 64);
+pub fn prefetch_far(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and never faults.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(far.cast());
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    prefetch(far);
-    prefetch(address.wrapping_add(512));
+    let _ = address;
+}
+
+/// Hints for a loop that reads a long array in order, and calls this every 256 bytes. The lines
+/// ahead are requested from four pages at once, which memory delivers faster than one after another.
+#[inline(always)]
+pub fn stream_ahead(address: *const u8) {
+    const PAGE: usize = 4096;
+    const SPAN: usize = 4 * PAGE;
+    let far = address.map_addr(|at| at / SPAN * SPAN + 2 * SPAN + at % SPAN / 4);
+    for part in 0..4 {
+        prefetch_far(far.wrapping_add(part * PAGE));
+        prefetch(address.wrapping_add(512 + part * 64));
+    }
 }
 
 #[cfg(test)]

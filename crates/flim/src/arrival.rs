@@ -2,19 +2,22 @@
 
 use std::f64::consts::TAU;
 
+use lumex_base::{Monitor, Warning};
 use num_complex::Complex64;
 
-use crate::decays::Decays;
+use crate::decays::{Decays, Timing};
 use crate::moments::Moments;
 use crate::onset::Pulse;
 
 /// The share of a period before time zero whose photons count as early, not as late.
 const LEAD: f64 = 0.1;
+/// TCSPC electronics put the pulse within this share of a period, and nothing wraps round.
+const EARLY: f64 = 0.25;
 
 pub enum TimeZero {
     /// The window's start; in a window of several periods, the edge.
     Default,
-    /// The rising edge of the summed decay.
+    /// From the rising edge of the summed decay.
     Edge,
     /// In ns.
     At(f64),
@@ -22,12 +25,19 @@ pub enum TimeZero {
     Irf { counts: Vec<f64>, shift: f64 },
 }
 
-pub fn plan(decays: Decays, time_zero: TimeZero, least_photons: f64) -> Moments {
+pub fn plan(decays: Decays, time_zero: TimeZero, least_photons: f64, monitor: &Monitor) -> Moments {
     let (timing, all) = (decays.timing, decays.cube.shape.bins);
-    let period = timing.repeating_period(all);
-    // A part of a period would count some delays more often than others.
-    let whole = |period: f64| ((all as f64 + 0.5) / period).floor() * period;
-    let span = period.map_or(all as f64, whole).min(all as f64);
+    let repeats = timing.repeating_period(all).is_some();
+    let pulse = || Pulse::find(&decays.cube.summed(None), timing);
+    // The period, if the window shows every part of it.
+    let mut period = timing
+        .period()
+        .filter(|_| repeats || timing.whole_periods(all).is_some());
+
+    // A part of a further period would count some delays more often than others.
+    let span = period.filter(|_| repeats).map_or(all as f64, |period| {
+        Timing::cycle(all, period).min(all as f64)
+    });
     let bins = (span - 1e-6).ceil().max(1.0) as usize;
     let last_share = if (span - bins as f64).abs() < 1e-6 {
         1.0
@@ -35,27 +45,22 @@ pub fn plan(decays: Decays, time_zero: TimeZero, least_photons: f64) -> Moments 
         span.fract()
     };
 
-    let zero = match (time_zero, period) {
-        (TimeZero::At(time), _) => time / timing.bin_width,
-        (TimeZero::Default, None) => 0.0,
-        (TimeZero::Default | TimeZero::Edge, _) => {
-            Pulse::find(&decays.cube.summed(None), timing).edge
+    let zero = match time_zero {
+        TimeZero::Default if !repeats => {
+            if let Some(period) = period.take() {
+                check_pulse_is_early(pulse(), period, monitor);
+            }
+            0.0
         }
-        (TimeZero::Irf { counts: irf, shift }, None) => {
-            let moment: f64 = irf.iter().enumerate().map(|(bin, r)| bin as f64 * r).sum();
-            moment / irf.iter().sum::<f64>() + shift / timing.bin_width
+        TimeZero::Default | TimeZero::Edge => pulse().centre,
+        TimeZero::At(time) => {
+            let zero = time / timing.bin_width;
+            period.take_if(|period| !repeats && (0.0..=EARLY * *period).contains(&zero));
+            zero
         }
-        (
-            TimeZero::Irf {
-                counts: mut irf,
-                shift,
-            },
-            Some(period),
-        ) => {
-            irf[bins - 1] *= last_share;
-            let turn = |(bin, r): (usize, &f64)| r * Complex64::cis(TAU * bin as f64 / period);
-            let sum: Complex64 = irf[..bins].iter().enumerate().map(turn).sum();
-            sum.arg() / TAU * period + shift / timing.bin_width
+        TimeZero::Irf { mut counts, shift } => {
+            counts[bins - 1] *= last_share;
+            mean_time(&counts[..bins], period) + shift / timing.bin_width
         }
     };
     let delay = |bin: usize| match period {
@@ -69,5 +74,29 @@ pub fn plan(decays: Decays, time_zero: TimeZero, least_photons: f64) -> Moments 
             .map(|bin| [delay(bin) * timing.bin_width, 0.0])
             .collect(),
         least_photons,
+    }
+}
+
+/// In bins; round the circle, if there is a period.
+fn mean_time(counts: &[f64], period: Option<f64>) -> f64 {
+    let times = (0..).map(f64::from).zip(counts);
+    match period {
+        None => times.map(|(time, count)| time * count).sum::<f64>() / counts.iter().sum::<f64>(),
+        Some(period) => {
+            let turned = times.map(|(time, count)| count * Complex64::cis(TAU * time / period));
+            turned.sum::<Complex64>().arg() / TAU * period
+        }
+    }
+}
+
+fn check_pulse_is_early(pulse: Pulse, period: f64, monitor: &Monitor) {
+    if pulse.edge > EARLY * period {
+        monitor.warn(Warning {
+            identifier: "lumex:flim:arrivalTime:latePulse",
+            message: "the decays wrap round the window, so times from its start do not follow the \
+                      lifetime; pass 'TimeZero', 'edge', or an 'IRF'"
+                .into(),
+            once: false,
+        });
     }
 }

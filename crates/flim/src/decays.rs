@@ -25,9 +25,15 @@ pub struct Timing {
 impl Timing {
     /// `names` are what the user called the two values.
     pub fn new(bin_width: f64, frequency: f64, names: [&str; 2]) -> Result<Self> {
-        let bin_width = within(BIN_WIDTHS, bin_width, names[0], "a time in ns")?;
+        check_range(names[0], bin_width, BIN_WIDTHS, "ns")?;
         if !frequency.is_nan() {
             check_frequency(frequency, names[1])?;
+            if frequency * bin_width > 1e3 {
+                return Err(Error::bad_value(format!(
+                    "{} ({bin_width}) is longer than a laser period at {frequency} MHz; it must be in ns",
+                    names[0]
+                )));
+            }
         }
         Ok(Self {
             bin_width,
@@ -58,24 +64,29 @@ impl Timing {
         (periods >= 1.0 && (periods * period - bins as f64).abs() < 1.0).then_some(periods as usize)
     }
 
+    /// The time of the laser periods that end within a window, to half a bin; at least one.
+    pub fn cycle(bins: usize, period: f64) -> f64 {
+        ((bins as f64 + 0.5) / period).floor().max(1.0) * period
+    }
+
     /// The laser's period in bins, if a window holds more than one.
     pub fn repeating_period(self, bins: usize) -> Option<f64> {
         self.period().filter(|period| bins as f64 >= period + 1.0)
     }
 }
 
-fn within([least, most]: [f64; 2], value: f64, name: &str, what: &str) -> Result<f64> {
+pub fn check_range(name: &str, value: f64, [least, most]: [f64; 2], unit: &str) -> Result<()> {
     if (least..=most).contains(&value) {
-        return Ok(value);
+        return Ok(());
     }
     let [least, most, value] = [least, most, value].map(describe_number);
     Err(Error::bad_value(format!(
-        "{name} must be {what} from {least} to {most}, but is {value}"
+        "{name} must be from {least} to {most} ({unit}), but {value} was given"
     )))
 }
 
 pub fn check_frequency(frequency: f64, name: &str) -> Result<f64> {
-    within(FREQUENCIES, frequency, name, "a frequency in MHz")
+    check_range(name, frequency, FREQUENCIES, "MHz").map(|()| frequency)
 }
 
 /// Radians in a nanosecond, for a frequency in MHz.

@@ -6,7 +6,7 @@ use crate::decays::Timing;
 pub enum Method {
     /// The first maximum.
     Peak,
-    /// Half-way up the rise, which moves far less with the lifetime.
+    /// The pulse's centre as the rising edge shows it, which hardly moves with the lifetime.
     Edge,
 }
 
@@ -16,7 +16,7 @@ impl Method {
     pub fn locate(self, decay: &[f64], timing: Timing) -> f64 {
         match self {
             Self::Peak => first_maximum(decay) as f64,
-            Self::Edge => Pulse::find(decay, timing).edge,
+            Self::Edge => Pulse::find(decay, timing).centre,
         }
     }
 }
@@ -35,6 +35,8 @@ pub struct Pulse {
     pub edge: f64,
     /// From there to the maximum.
     pub rise: f64,
+    /// The mean time of the excitation, which lies between the two.
+    pub centre: f64,
 }
 
 impl Pulse {
@@ -48,6 +50,7 @@ impl Pulse {
             return Self {
                 edge: 0.0,
                 rise: 0.0,
+                centre: 0.0,
             };
         }
 
@@ -69,11 +72,65 @@ impl Pulse {
         let spacing = (phases[above] - phases[below]).rem_euclid(cycle);
         let share = (counts[above] - half) / (counts[above] - counts[below]);
         let edge = phases[above] - spacing * if share.is_finite() { share } else { 0.0 };
+        let rise = (phases[peak] - edge).rem_euclid(cycle);
+        // On a long decay's flat top, noise puts the maximum late; the climb to three quarters is firmer.
+        let is_high = |&index: &usize| counts[index % length] >= (half + counts[peak]) / 2.0;
+        let climb = (above..above + length).find(is_high).map_or(rise, |index| {
+            (phases[index % length] - edge).rem_euclid(cycle)
+        });
+        let lead = (3.0 * rise.min(4.0 * climb) + 1.0).min(cycle / 4.0);
+        let time = |phase: &f64| (phase - edge + lead).rem_euclid(cycle) - lead;
+        let mut points: Vec<_> = phases.iter().map(time).zip(counts).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let delay = centre_after_edge(&points, 2.0 * lead / 3.0, half);
         Self {
             edge,
-            rise: (phases[peak] - edge).rem_euclid(cycle),
+            rise,
+            centre: edge + delay.map_or(0.0, |delay| delay.min(rise).max(0.0)),
         }
     }
+}
+
+/// The half height comes early, the more so the briefer the decay. Taking the decay after the
+/// response's `reach` for one exponential, its mean time less that lifetime does not. `points` are
+/// times after the edge, ascending, with their counts.
+fn centre_after_edge(points: &[(f64, f64)], reach: f64, half: f64) -> Option<f64> {
+    let first = points.partition_point(|point| point.0 < -reach).max(1);
+    let end = points.partition_point(|point| point.0 < reach);
+    let bright = points.iter().filter(|point| point.1 > half).count();
+    let width = bright
+        .min(end.saturating_sub(first))
+        .min((points.len() - end) / 2);
+    if width == 0 {
+        return None;
+    }
+    let border = |index: usize| (points[index - 1].0 + points[index.min(points.len() - 1)].0) / 2.0;
+    let area = |index: usize, background: f64| {
+        (points[index].1 - background) * (border(index + 1) - border(index))
+    };
+    // The decay's rate, and its level where the response ends.
+    let tail = |background: f64| {
+        let sum = |start: usize| {
+            (start..start + width)
+                .map(|index| area(index, background))
+                .sum::<f64>()
+        };
+        let (near, span) = (sum(end), border(end + width) - border(end));
+        let fall = (near / sum(end + width).max(1e-3 * near)).ln().max(1e-3);
+        (fall / span, near * fall / span / -(-fall).exp_m1())
+    };
+
+    // Before the rise lie the background and what the last pulse left.
+    let floor = points[..first].iter().map(|point| point.1).sum::<f64>() / first as f64;
+    let ((rate, level), cycle) = (tail(0.0), points[points.len() - 1].0 - points[0].0);
+    let left = floor.min(level * (-rate * (cycle - 2.0 * reach)).exp());
+    let (rate, level) = tail(floor - left);
+    let photons: f64 = (first..end).map(|index| area(index, floor - left)).sum();
+    let moment: f64 = (first..end)
+        .map(|index| area(index, floor - left) * points[index].0)
+        .sum();
+    let time = rate * moment - photons + level * border(end) - left * border(first);
+    Some(time / (rate * photons + level - left)).filter(|time| time.is_finite())
 }
 
 /// The bins in order of their phase in a cycle, with those of one phase averaged. A period of 62.5

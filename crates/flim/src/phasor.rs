@@ -79,6 +79,16 @@ pub fn plan(
     })
 }
 
+pub fn check_phasor_window(timing: Timing, bins: usize, monitor: &Monitor) {
+    check_window(
+        timing,
+        bins,
+        "lumex:flim:phasor:partialPeriod",
+        "phasors are biased",
+        monitor,
+    );
+}
+
 /// Warns, with this `consequence`, if a window is known not to span whole laser periods.
 pub fn check_window(
     timing: Timing,

@@ -8,12 +8,13 @@
 //!
 //! whose state `u` starts with what earlier pulses left. `kernels/flim/model.cuh` is the GPU's copy.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 
 use lumex_base::{Error, Result};
 
 use crate::decays::Timing;
-use crate::resample::{delayed, resample};
+use crate::onset::first_maximum;
+use crate::resample::resample;
 
 /// A period that holds less than this share of the strongest one's peak has no pulse.
 const LEAST_PULSE: f64 = 0.1;
@@ -79,7 +80,7 @@ pub struct Response {
 
 impl Response {
     /// From an instrument response of at most `bins` values. In a window of several laser periods
-    /// it may hold every pulse, or only one.
+    /// it may hold every pulse, or only some.
     pub fn from_irf(name: &str, irf: &[f64], timing: Timing, bins: usize) -> Result<Self> {
         let mut excitation = irf.to_vec();
         excitation.resize(bins, 0.0);
@@ -91,41 +92,10 @@ impl Response {
         )
     }
 
-    /// From the decay of a dye whose lifetime is `tau`, and the bins in which it was recorded.
-    pub fn from_reference(
-        name: &str,
-        decay: &[f64],
-        live: Range<usize>,
-        tau: f64,
-        timing: Timing,
-    ) -> Result<Self> {
-        let cycle = Self::new(name, Kind::Reference, decay.to_vec(), timing)?.cycle;
-        // What precedes the first bin was recorded one cycle later, or has decayed from the last.
-        let mut previous = match cycle - live.len() as f64 {
-            gap if gap >= 0.0 => decay[live.end - 1] * (-gap / tau).exp(),
-            _ => resample(decay, live.start as f64 - 1.0 + cycle, 1.0, 1)[0],
-        };
-        let mut differences = vec![0.0; decay.len()];
-        for bin in live {
-            differences[bin] = decay[bin] - previous * (-tau.recip()).exp();
-            previous = decay[bin];
-        }
-        // The differences fall short of half a bin late by this much.
-        let early = 0.5 + tau.recip().exp_m1().recip() - tau;
-        let differences = with_every_pulse(differences, timing);
-        Self::new(
-            name,
-            Kind::Reference,
-            delayed(&differences, early, cycle),
-            timing,
-        )
-    }
-
     /// From an excitation that fills the window, in any scale.
     pub fn new(name: &str, kind: Kind, excitation: Vec<f64>, timing: Timing) -> Result<Self> {
         let period = timing.require_period(name)?;
-        let pulses = ((excitation.len() as f64 + 0.5) / period).floor().max(1.0);
-        let cycle = pulses * period;
+        let cycle = Timing::cycle(excitation.len(), period);
         let history = match cycle < excitation.len() as f64 {
             true => resample(
                 &excitation,
@@ -148,7 +118,7 @@ impl Response {
             excitation,
             history,
             cycle,
-            pulses,
+            pulses: (cycle / period).round(),
         })
     }
 
@@ -182,27 +152,38 @@ pub fn carry_over(gap: f64, cycle: f64, tau: f64) -> [f64; 2] {
     ]
 }
 
-/// Repeats the pulse of a response that holds only one.
-fn with_every_pulse(irf: Vec<f64>, timing: Timing) -> Vec<f64> {
+/// Fills each period of a response that has no pulse with a copy of the strongest.
+pub fn with_every_pulse(irf: Vec<f64>, timing: Timing) -> Vec<f64> {
     let bins = irf.len();
     let Some(period) = timing.repeating_period(bins) else {
         return irf;
     };
-    let peak = crate::onset::first_maximum(&irf);
-    let is_elsewhere = |bin: &usize| {
-        let distance = bin.abs_diff(peak);
-        distance.min(bins - distance) as f64 > period / 2.0
-    };
+    let (peak, whole) = (first_maximum(&irf), timing.whole_periods(bins));
+    // Pulses are counted from the strongest; round the window, if that is whole periods.
+    let nearest = |bin: usize| ((bin as f64 - peak as f64) / period).round() as isize;
+    let pulse_of =
+        |bin: usize| whole.map_or(nearest(bin), |all| nearest(bin).rem_euclid(all as isize));
     let floor = irf.iter().copied().fold(f64::INFINITY, f64::min).max(0.0);
-    let is_pulse = |bin: usize| irf[bin] - floor > LEAST_PULSE * (irf[peak] - floor);
-    if (0..bins).filter(is_elsewhere).any(is_pulse) {
-        return irf;
-    }
-    let pulses = (bins as f64 / period).ceil() as isize;
-    let mut repeated = vec![0.0; bins];
-    for pulse in -pulses..=pulses {
-        let copy = resample(&irf, -(pulse as f64) * period, 1.0, bins);
-        repeated.iter_mut().zip(copy).for_each(|(sum, r)| *sum += r);
-    }
-    repeated
+    let is_bright = |&bin: &usize| irf[bin] - floor >= LEAST_PULSE * (irf[peak] - floor);
+    let recorded: BTreeSet<_> = (0..bins).filter(is_bright).map(pulse_of).collect();
+
+    let own = |(bin, &r): (usize, &f64)| if pulse_of(bin) == 0 { r } else { 0.0 };
+    let strongest: Vec<_> = irf.iter().enumerate().map(own).collect();
+    let laps = whole.map_or(vec![0.0], |all| {
+        [-1.0, 0.0, 1.0].map(|lap| lap * all as f64).into()
+    });
+    let copy = |bin: usize| {
+        let start = |lap: &f64| bin as f64 - (nearest(bin) as f64 + lap) * period;
+        laps.iter()
+            .map(|lap| resample(&strongest, start(lap), 1.0, 1)[0])
+            .sum()
+    };
+    let filled = |bin: usize| {
+        if recorded.contains(&pulse_of(bin)) {
+            irf[bin]
+        } else {
+            copy(bin)
+        }
+    };
+    (0..bins).map(filled).collect()
 }

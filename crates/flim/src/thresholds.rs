@@ -4,10 +4,12 @@
 //! number of simultaneous photons. The first hump gives one photon's height, and the thresholds lie
 //! half way between its multiples. Levels here run from 0 to 65535 in the pulses' direction.
 
-use lumex_base::{Class, Elements, Error, Monitor, Result, Warning, memory, threads};
+use lumex_base::{Class, Error, Monitor, Result, Warning, memory, threads};
+
+use crate::count::{MOST_THRESHOLDS, Polarity};
 
 const LEVELS: usize = 1 << 16;
-const MOST_THRESHOLDS: usize = 16;
+
 const TASK_SAMPLES: usize = 1 << 20;
 /// The share of Gaussian noise that lies more than a standard deviation below its mean.
 const ONE_SIGMA_TAIL: f64 = 0.1587;
@@ -63,22 +65,23 @@ pub struct Suggestion {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(samples: Elements<'a>, is_negative: bool, photons: usize) -> Result<Self> {
-        let class = samples.class();
-        if !matches!(class, Class::Int16 | Class::Uint16) {
-            return Err(Error::bad_class(format!(
-                "samples must be int16 or uint16, but is {}",
-                class.name()
-            )));
-        }
+    pub fn new(
+        samples: &'a [u16],
+        class: Class,
+        polarity: Polarity,
+        photons: usize,
+    ) -> Result<Self> {
         if !(1..=MOST_THRESHOLDS).contains(&photons) {
             return Err(Error::bad_value(format!(
                 "Photons must be from 1 to {MOST_THRESHOLDS}, but is {photons}"
             )));
         }
         Ok(Self {
-            samples: samples.values(),
-            scale: Scale { class, is_negative },
+            samples,
+            scale: Scale {
+                class,
+                is_negative: polarity == Polarity::Negative,
+            },
             photons,
         })
     }

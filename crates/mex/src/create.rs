@@ -60,6 +60,7 @@ unsafe fn by_interpreter<'a>(output: &Output) -> Option<Result<(*mut mxArray, Da
         // SAFETY: the caller's promise. Nothing else shares the new array's `bytes` zeros.
         unsafe {
             let inputs = [
+                value(&"zeros".into(), &mut [])?,
                 value(&shape, &mut [])?,
                 value(&output.class.name().into(), &mut [])?,
             ];
@@ -67,20 +68,11 @@ unsafe fn by_interpreter<'a>(output: &Output) -> Option<Result<(*mut mxArray, Da
             raw::mexCallMATLABWithTrap(
                 1,
                 &raw mut array,
-                2,
+                3,
                 inputs.as_ptr().cast(),
-                c"zeros".as_ptr(),
+                c"builtin".as_ptr(),
             );
-            // A user's own function of that name could return anything.
-            let is_right = |made: &&mxArray| {
-                raw::class_of(made.raw_class_id()) == Some(output.class)
-                    && made.numel() * output.class.size() == bytes
-            };
-            array
-                .as_ref()
-                .filter(is_right)
-                .ok_or(Error::OutOfMemory { bytes })?;
-            let data = present(raw::mxGetData(array), bytes)?;
+            let data = present(raw::mxGetData(present(array, bytes)?), bytes)?;
             Ok((
                 array,
                 Data::Zeros(slice::from_raw_parts_mut(data.cast(), bytes)),

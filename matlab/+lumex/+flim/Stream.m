@@ -17,6 +17,7 @@ classdef Stream < handle
     %   delete(S)         frees its memory at once, as does clearing the last copy of S
     %
     %   Asking for a frame before one is complete is the error incompleteFrame, and loses nothing.
+    %   After a push that was interrupted, the next is the error lostSamples until S.reset().
     %   S is a handle: its copies are the same stream. The use of a deleted one is the error
     %   staleHandle. So is that of one loaded from a file; Octave cannot save it as an object.
     %
@@ -63,7 +64,14 @@ classdef Stream < handle
 
         function push(s, varargin)
             %PUSH Count the next samples.
-            lumex.internal.callStream(s, 'push', varargin, {'chunk'}, {});
+            % A push must keep up with the digitiser, so a well-formed one is not checked twice.
+            if nargin == 2 && (lumex.internal.isOctave() || isvalid(s)) && s.id ~= 0
+                lumex.internal.call('flim', 'lumex.flim.Stream.push', ...
+                                    {s.id, varargin{1}, s.progress}, ...
+                                    {'handle', 'chunk', 'Progress'}, {});
+            else
+                lumex.internal.callStream(s, 'push', varargin, {'chunk'}, {});
+            end
         end
 
         function d = frame(s, varargin)

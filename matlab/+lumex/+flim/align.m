@@ -12,14 +12,15 @@ function [d, shifts] = align(varargin)
 %
 %   Options:
 %     'Method'    what goes to bin 1, in each row's summed decay: 'peak' (default), the first
-%                 maximum, or 'edge', the half height of the rising edge, which depends less on
-%                 the sample
+%                 maximum, or 'edge', the pulse's centre as the rising edge shows it, which hardly
+%                 depends on the sample
 %     'Shifts'    whole bins, one value or one for each row, in place of a method
 %     'Device'    'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Progress'  false silences the progress report of a long call
 %
 %   Rotation is right only if the window is whole laser periods; otherwise the warning is
-%   lumex:flim:align:partialPeriod. Align an IRF or a reference in the same way as the data.
+%   lumex:flim:align:partialPeriod. An IRF or a reference peaks at another time than the sample,
+%   so do not align it by itself: give it the data's 'Shifts', or fit with 'Shift', 'fit'.
 %
 %   The CPU and the GPU agree exactly.
 %

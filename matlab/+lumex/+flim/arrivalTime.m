@@ -12,8 +12,10 @@ function [t, photons] = arrivalTime(varargin)
 %   T is near the intensity-weighted lifetime if the background is small and the decay ends
 %   within the laser's period P; a lifetime of P / 5 reads about 5% short.
 %
-%   Of a window longer than P only the whole periods are used, and each delay is counted from its
-%   own pulse, from -P / 10 up to 9 P / 10.
+%   Where the window shows a whole period, a decay may wrap round it. Each delay is then counted
+%   from its own pulse, from -P / 10 up to 9 P / 10, and of a longer window only the whole periods
+%   are used. The exception is a window of one period with a time zero from 0 to P / 4, the
+%   default included, which follows the formula as it stands, as the vendors' programs do.
 %
 %   Options:
 %     'TimeZero'    in ns, or 'edge' for the rising edge of the image's summed decay. The default

@@ -6,7 +6,8 @@ function r = fit(varargin)
 %   R = lumex.flim.fit(D, 'Reference', DYE, 'ReferenceLifetime', TAU) takes the response from the
 %   decay of a dye with one known lifetime.
 %
-%   R = lumex.flim.fit(D) fits only the tail, after the peak. It alone works without a frequency.
+%   R = lumex.flim.fit(D) fits only the tail, after the peak. It alone works without a frequency,
+%   if the window holds one pulse.
 %
 %   R = lumex.flim.fit(..., NAME, VALUE) sets options.
 %
@@ -38,8 +39,9 @@ function r = fit(varargin)
 %   Options:
 %     'Components'  1, 2 or 3; the default is the number of 'Lifetimes', else 1
 %     'IRF'         a vector on the bins of D, or a data set, which is summed over its pixels. In
-%                   a window of several laser periods it may hold every pulse or just one
-%     'Reference'   a dye's decay, given in the same way
+%                   a window of several laser periods it may hold every pulse or just one. Dark
+%                   counts that lie evenly under the whole window are removed
+%     'Reference'   a dye's decay, given in the same way. A million photons hold its error to 1%
 %     'ReferenceLifetime'  that dye's lifetime in ns
 %     'Shift'       ns by which the IRF or reference is delayed; default 0. 'fit' finds one value
 %                   for the image, from its summed decay. If none is given and the decays rise at

@@ -24,14 +24,15 @@ function r = images(varargin)
 %     'Thresholds', 'BinWidth', 'Frequency', 'Fold', 'Polarity', 'Size', 'Class', 'Frames'
 %                   as for lumex.flim.count, but the frequency is required
 %     'Align'       how time zero is found in each line's summed decay. 'edge' (default) is the
-%                   half height of the rising edge, to a fraction of a bin; it depends little on
-%                   the sample. 'peak' is the first maximum, as in the published method; it
-%                   lies later, and shortens lifetimes. 'none' is 0. Or give time zero in ns:
-%                   one value, or one for each line
+%                   pulse's centre as the rising edge shows it, to a fraction of a bin; it hardly
+%                   depends on the sample. 'peak' is the first maximum, as in the published
+%                   method; it lies later, and shortens lifetimes. 'none' is 0. Or give time zero
+%                   in ns: one value, or one for each line
 %     'Bin'         the odd side of the square of pixels that is summed; default 3
 %     'MinPhotons'  the fewest photons, after binning, of a valid pixel; default 0
 %     'Reference'   a dye's data set from lumex.flim.count, aligned by the same method, to
-%                   calibrate with
+%                   calibrate with. If the lines do not drift, 'Align', 'none' makes that exact,
+%                   and then an IRF, of lifetime 0, will do too
 %     'ReferenceLifetime'  that dye's lifetime in ns
 %     'Encoding'    'float' (default), or 'uint16' for g and s as fix(10000 * value). A negative
 %                   value is then stored as 0, and its pixel is not valid

@@ -2,7 +2,8 @@ function [thresholds, heights] = suggestThresholds(varargin)
 %SUGGESTTHRESHOLDS Thresholds for counting, from the heights of a waveform's peaks.
 %   THRESHOLDS = lumex.flim.suggestThresholds(SAMPLES) returns a row of thresholds for
 %   lumex.flim.count, for one photon, two, and so on. SAMPLES is int16 or uint16 of any shape, and
-%   should hold a few hundred photons or more.
+%   should hold a few hundred photons or more. It may be the name of a raw file, of which the
+%   first 2^25 samples are used.
 %
 %   [THRESHOLDS, HEIGHTS] = lumex.flim.suggestThresholds(...) also returns the histogram that they
 %   come from. Each row of HEIGHTS is a sample value and the number of peaks that have it, in
@@ -27,6 +28,7 @@ function [thresholds, heights] = suggestThresholds(varargin)
 %   Options:
 %     'Polarity'  'positive' (default), or 'negative' for pulses that point down
 %     'Photons'   how many thresholds, 1 to 16 (default 5)
+%     'Class'     of a file's samples: 'int16' (default) or 'uint16'
 %     'Progress'  false silences the progress report of a long call
 %
 %   Example:
@@ -36,5 +38,5 @@ function [thresholds, heights] = suggestThresholds(varargin)
 %   See also lumex.flim.count, lumex.flim.simulateWaveform.
 
 [thresholds, heights] = lumex.internal.call('flim', 'lumex.flim.suggestThresholds', varargin, ...
-    {'samples'}, {'Polarity', 'Photons', 'Progress'});
+    {'samples'}, {'Polarity', 'Photons', 'Class', 'Progress'});
 end

@@ -11,10 +11,8 @@ use super::{Discriminator, Piece, Scan};
 
 /// The samples of one task.
 const TASK_LENGTH: usize = 1 << 18;
-/// Short folds are laid side by side into rows of at least this many samples.
-const SHORTEST_ROW: usize = 120;
-/// A row is read in whole vectors of at most this many samples.
-const WIDEST_VECTOR: usize = 32;
+/// A row is read in whole steps of this many samples.
+const STEP: usize = 128;
 /// As many rows as the 16-bit sums hold.
 const MOST_ROWS: usize = i16::MAX as usize / MOST_THRESHOLDS;
 
@@ -76,19 +74,21 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn new(discriminator: &Discriminator, piece: Piece<'a>, fold: usize) -> Self {
-        let row = SHORTEST_ROW.next_multiple_of(fold);
+        // Folds are laid side by side until they nearly fill their steps.
+        let fills = |row: &usize| 10 * row >= 9 * row.next_multiple_of(STEP);
+        let row = (fold..).step_by(fold).find(fills).expect("long rows do");
         Self {
             instructions: Level::new(),
             discriminator: *discriminator,
             piece,
             row,
-            sums: vec![0; row.next_multiple_of(WIDEST_VECTOR)],
+            sums: vec![0; row.next_multiple_of(STEP)],
         }
     }
 
     fn add(&mut self, range: Range<usize>, decay: &mut [u32]) {
         // Vectors read one sample back, and past the end of a row.
-        let safe_end = self.piece.samples.len().saturating_sub(WIDEST_VECTOR);
+        let safe_end = self.piece.samples.len().saturating_sub(STEP);
         let start = range.start.max(1).min(range.end);
         let end = range.end.min(safe_end).max(start);
         for index in (range.start..start).chain(end..range.end) {
@@ -101,7 +101,7 @@ impl<'a> Folder<'a> {
         while next < end {
             let length = self.row.min(end - next);
             let rows = ((end - next) / length).min(MOST_ROWS);
-            let sums = &mut self.sums[..length.next_multiple_of(WIDEST_VECTOR)];
+            let sums = &mut self.sums[..length.next_multiple_of(STEP)];
             let samples = bytemuck::cast_slice(&self.piece.samples[next - 1..]);
             let rule = &self.discriminator;
             dispatch!(self.instructions, simd => match rule.count {
@@ -140,23 +140,30 @@ fn sum_rows<S: Simd, const BARS: usize>(
     for (vector, &bar) in bars.iter_mut().zip(&discriminator.bars) {
         *vector = S::i16s::splat(simd, bar);
     }
+    // Hidden from the compiler, so that AVX-512 adds it under a mask in one instruction.
+    let one = S::i16s::splat(simd, std::hint::black_box(1));
     sums.fill(0);
     for row in 0..rows {
-        let row = &samples[row * length..][..sums.len() + 2];
-        let shifted = |by: usize| row[by..].chunks_exact(lanes);
-        let neighbours = shifted(0).zip(shifted(1)).zip(shifted(2));
-        for (sum, ((before, middle), after)) in sums.chunks_exact_mut(lanes).zip(neighbours) {
-            memory::stream_ahead(middle.as_ptr().cast());
-            let before = S::i16s::from_slice(simd, before) ^ flip;
-            let level = S::i16s::from_slice(simd, middle) ^ flip;
-            let after = S::i16s::from_slice(simd, after) ^ flip;
-            let is_peak = level.simd_gt(before) & !after.simd_gt(level);
-            let height = is_peak.select(level, lowest);
-            let mut total = S::i16s::from_slice(simd, sum);
-            for bar in bars {
-                total -= height.simd_gt(bar).to_vector();
+        for (step, sums) in sums.as_chunks_mut::<STEP>().0.iter_mut().enumerate() {
+            let samples = &samples[row * length + step * STEP..][..STEP + 2];
+            memory::stream_ahead(samples.as_ptr().cast());
+            for vector in 0..STEP / lanes {
+                let first = vector * lanes;
+                let before = S::i16s::from_slice(simd, &samples[first..][..lanes]) ^ flip;
+                let level = S::i16s::from_slice(simd, &samples[first + 1..][..lanes]) ^ flip;
+                let after = S::i16s::from_slice(simd, &samples[first + 2..][..lanes]) ^ flip;
+                let is_peak = level.simd_gt(before) & !after.simd_gt(level);
+                let height = is_peak.select(level, lowest);
+                let sum = &mut sums[first..][..lanes];
+                let mut total = S::i16s::from_slice(simd, sum);
+                for bar in bars {
+                    total = match lanes {
+                        32 => height.simd_gt(bar).select(total + one, total),
+                        _ => total - height.simd_gt(bar).to_vector(),
+                    };
+                }
+                total.store_slice(sum);
             }
-            total.store_slice(sum);
         }
     }
 }

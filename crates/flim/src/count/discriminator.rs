@@ -1,6 +1,6 @@
 //! How many photons a sample stands for.
 
-use lumex_base::{Class, Error, Result, describe_number};
+use lumex_base::{Class, Error, Monitor, Result, Warning, describe_number};
 
 pub const MOST_THRESHOLDS: usize = 16;
 
@@ -89,6 +89,23 @@ impl Discriminator {
     #[inline(always)]
     pub fn level(&self, sample: Option<u16>) -> i16 {
         sample.map_or(i16::MIN, |sample| (sample ^ self.flip) as i16)
+    }
+
+    /// Warns if the lowest threshold lies within the baseline of a waveform that begins like this.
+    pub fn check_baseline(&self, samples: &[u16], monitor: &Monitor) {
+        const LENGTH: usize = 1 << 14;
+        let is_past = |&&sample: &&u16| self.level(Some(sample)) > self.bars[0];
+        let start = samples.get(..LENGTH).unwrap_or_default();
+        if 3 * start.iter().filter(is_past).count() > LENGTH {
+            monitor.warn(Warning {
+                identifier: "lumex:flim:count:baseline",
+                message:
+                    "over a third of the first samples reach a threshold, so noise is counted; \
+                          check Thresholds, Polarity and a file's Class"
+                        .into(),
+                once: false,
+            });
+        }
     }
 
     /// The photons of the middle one of three samples.

@@ -1,6 +1,6 @@
 //! The GPU back end: one kernel reads each sample once, and adds its photons to the cube.
 
-use lumex_base::{Monitor, Result};
+use lumex_base::{Error, Monitor, Result};
 use lumex_gpu::{Buffer, Gpu, Launch, Ptr, Span};
 use lumex_kernels::flim::COUNT;
 
@@ -62,9 +62,13 @@ pub fn add(
 ) -> Result<()> {
     let length = piece.samples.len();
     // Few distinct sizes let the pool serve a stream whose chunks vary.
-    let room = (gpu.available_memory()? / size_of::<u16>()).max(1);
-    let capacity = length.next_power_of_two().min(UPLOAD_LENGTH).min(room);
-    let buffer = gpu.allocate(capacity)?;
+    let buffer = match gpu.allocate(length.next_power_of_two().min(UPLOAD_LENGTH)) {
+        Err(Error::GpuMemory { available, .. }) if available >= 2 => {
+            gpu.allocate(length.min(available / 2))
+        }
+        outcome => outcome,
+    }?;
+    let capacity = buffer.all().len();
     for start in (0..length).step_by(capacity) {
         let part = piece.part(start..length.min(start + capacity));
         let samples = buffer.span(0..part.samples.len());

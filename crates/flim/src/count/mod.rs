@@ -15,8 +15,8 @@ use std::ops::Range;
 use lumex_base::{Device, Error, Monitor, Result, Warning, describe_number, memory};
 use lumex_gpu::{Backend, Cost, run_on};
 
-pub use discriminator::{Discriminator, Polarity, Thresholds};
-pub use source::{Samples, Source};
+pub use discriminator::{Discriminator, MOST_THRESHOLDS, Polarity, Thresholds};
+pub use source::{Samples, Source, file_start};
 pub use tally::{Counts, Tally};
 
 use crate::decays::{MOST_BINS, Shape, Timing};
@@ -206,11 +206,14 @@ impl<'a> Counting<'a> {
         if scan.shape.pixels() == 0 {
             return Ok(());
         }
-        let most = Tally::most_rows(backend, scan)?;
+        let (most, mut is_first) = (Tally::most_rows(backend, scan)?, true);
         for first in (0..scan.shape.rows).step_by(most) {
             let rows = most.min(scan.shape.rows - first);
             let mut tally = Tally::new(backend, scan, rows)?;
             (self.source).feed(first * line..(first + rows) * line, |piece| {
+                if std::mem::take(&mut is_first) {
+                    self.discriminator.check_baseline(piece.samples, monitor);
+                }
                 tally.add(backend, &self.discriminator, piece, monitor)
             })?;
             take(first, &tally)?;

@@ -120,6 +120,13 @@ fn chosen(frames: &[f64], stored: usize) -> Result<Vec<usize>> {
     Ok(chosen)
 }
 
+/// As much of the start of a raw file as is held at a time.
+pub fn file_start(name: &str) -> Result<Vec<u16>> {
+    let mut samples = memory::zeroed(BLOCK_LENGTH.min(files::open(name)?.1 as usize / 2))?;
+    read(name, 0, &mut samples)?;
+    Ok(samples)
+}
+
 fn read<'b>(name: &str, position: usize, samples: &'b mut [u16]) -> Result<&'b [u16]> {
     let read_part = |(index, part): (usize, &mut [u16])| {
         let (mut file, _) = files::open(name)?;

@@ -19,6 +19,8 @@ pub struct Stream {
     class: Option<Class>,
     ready: VecDeque<Tally>,
     unfinished: Option<Frame>,
+    /// Set while a chunk is counted, so that it stays set if that stops short.
+    has_lost_samples: bool,
 }
 
 struct Frame {
@@ -54,6 +56,7 @@ impl Stream {
             class: None,
             ready: VecDeque::new(),
             unfinished: None,
+            has_lost_samples: false,
         })
     }
 
@@ -67,13 +70,19 @@ impl Stream {
     }
 
     pub fn reset(&mut self) {
-        (self.class, self.unfinished) = (None, None);
+        (self.class, self.unfinished, self.has_lost_samples) = (None, None, false);
         self.ready.clear();
     }
 
     /// Takes the whole chunk, or none of it if it is refused or there is no room for its frames.
-    /// If counting itself fails or is interrupted, the unfinished frame is dropped.
+    /// If counting itself fails or is interrupted, no more is taken until a reset.
     pub fn push(&mut self, class: Class, chunk: &[u16], monitor: &Monitor) -> Result<()> {
+        if self.has_lost_samples {
+            let message = "an earlier push stopped short, so the stream has lost its place in the \
+                           frame; take the complete frames, call reset, and \
+                           push from the start of a frame";
+            return Err(Error::rejected("lostSamples", message));
+        }
         if let Some(first) = self.class.filter(|&first| first != class) {
             return Err(Error::bad_class(format!(
                 "chunk must be {}, like those before it, but is {}",
@@ -95,7 +104,10 @@ impl Stream {
         run_on(self.device, scan.cost(1), monitor, |backend| {
             let tallies = (0..needed).map(|_| Tally::new(backend, scan, scan.shape.rows));
             let mut tallies = tallies.collect::<Result<Vec<_>>>()?;
-            self.class = Some(class);
+            if self.class.replace(class).is_none() {
+                discriminator.check_baseline(chunk, monitor);
+            }
+            self.has_lost_samples = true;
             monitor.begin(chunk.len());
             let mut rest = chunk;
             while !rest.is_empty() {
@@ -112,6 +124,7 @@ impl Stream {
                     false => self.unfinished = Some(frame),
                 }
             }
+            self.has_lost_samples = false;
             Ok(())
         })
     }
@@ -151,7 +164,8 @@ impl Frame {
         monitor: &Monitor,
     ) -> Result<()> {
         let [before, held] = self.latest;
-        if let Some(held) = held {
+        let has_photons = discriminator.photons([before, held, Some(samples[0])]) > 0;
+        if let Some(held) = held.filter(|_| has_photons) {
             let piece = Piece {
                 samples: &[held],
                 first: self.received - 1,
@@ -172,5 +186,36 @@ impl Frame {
         let is_complete = self.received == self.tally.scan.frame_length();
         let decided = piece.part(0..samples.len() - usize::from(!is_complete));
         self.tally.add(backend, discriminator, decided, monitor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Polarity;
+    use super::*;
+    use crate::decays::Timing;
+
+    #[test]
+    fn an_interrupted_push_keeps_complete_frames_and_blocks_until_a_reset() -> Result<()> {
+        let scan = Scan::new([4, 2, 1], Some(2), Timing::new(1.0, f64::NAN, ["", ""])?)?;
+        let thresholds = Thresholds::new(vec![5.0], Polarity::Positive)?;
+        let (running, cancelled) = (Monitor::default(), Monitor::default());
+        cancelled.cancel();
+        let mut stream = Stream::new(scan, thresholds, Device::Cpu, &running)?;
+        stream.push(Class::Int16, &[0; 11], &running)?;
+        assert_eq!(
+            stream.push(Class::Int16, &[0; 3], &cancelled),
+            Err(Error::Interrupted)
+        );
+
+        let refusal = stream.push(Class::Int16, &[0; 8], &running).unwrap_err();
+        assert_eq!(
+            (refusal.reason(), stream.frames_ready()),
+            ("lostSamples", 1)
+        );
+        stream.reset();
+        stream.push(Class::Int16, &[0; 8], &running)?;
+        assert_eq!((stream.frames_ready(), stream.samples_pending()), (1, 0));
+        Ok(())
     }
 }

@@ -9,8 +9,10 @@ use super::problem::{MOST_COMPONENTS, Problem, Status};
 use super::search::{Local, Search, free_lifetimes, resolution};
 
 /// Each pixel's own amplitudes and background would bias shared lifetimes, by more the dimmer it
-/// is. So squares of pixels are summed to about this many photons, within bounds on their number.
+/// is. So squares of pixels are summed to about this many photons, or fewer if the squares would
+/// then be too few to keep the image's contrast.
 const POOL_PHOTONS: f64 = 50_000.0;
+const DIMMEST_POOL: f64 = 5_000.0;
 const POOLS: [f64; 2] = [64.0, 1024.0];
 
 /// Lifetimes for every pixel to take as fixed.
@@ -33,7 +35,8 @@ pub fn lifetimes(fit: &Fit, problem: &Problem, monitor: &Monitor) -> Result<Opti
     };
 
     let pixels = usable.iter().filter(|&&is| is).count() as f64;
-    let wanted = (whole.photons / POOL_PHOTONS).clamp(POOLS[0], POOLS[1]);
+    let fewest = (whole.photons / DIMMEST_POOL).clamp(1.0, POOLS[0]);
+    let wanted = (whole.photons / POOL_PHOTONS).clamp(fewest, POOLS[1]);
     // A sparse mask or a thin image must not make the pools too many.
     let are_few = |&side: &usize| {
         (cube.shape.rows.div_ceil(side) * cube.shape.columns.div_ceil(side)) as f64

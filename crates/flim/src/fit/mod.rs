@@ -5,16 +5,18 @@
 
 mod cpu;
 mod evaluate;
+mod excitation;
 mod global;
 pub mod gpu;
 mod linear;
+mod live;
 pub mod model;
 mod pooled;
 pub mod problem;
 pub mod results;
 mod search;
 mod shift;
-mod window;
+mod tail;
 
 use std::ops::Range;
 
@@ -66,12 +68,14 @@ pub struct Fit<'a> {
 impl Fit<'_> {
     /// The model of a decay, and the shift in ns that it has been given.
     pub fn model(&self, excitation: &Excitation, monitor: &Monitor) -> Result<(Model, f64)> {
-        let (cube, timing) = (self.decays.cube, self.decays.timing);
+        let timing = self.decays.timing;
+        // A pixel with a wild negative count must not pass for the foot of the pulse.
+        let mut summed = self.decays.cube.summed(self.mask.as_deref());
+        summed.iter_mut().for_each(|count| *count = count.max(0.0));
         let (model, shift) = match excitation {
             Excitation::Unknown { time_zero } => {
                 let time_zero = time_zero.map(|time| time / timing.bin_width);
-                let delays =
-                    window::tail(cube.summed(None), timing, self.window.clone(), time_zero);
+                let delays = tail::delays(summed, timing, self.window.clone(), time_zero)?;
                 (Model::tail(delays, timing), 0.0)
             }
             Excitation::Measured {
@@ -79,11 +83,15 @@ impl Fit<'_> {
                 reference,
                 shift,
             } => {
-                let live = || window::live_bins(cube.shape.bins, |bin| cube.bin_sum(bin, None));
-                let window = self.window.clone().unwrap_or_else(live);
+                let window = self
+                    .window
+                    .clone()
+                    .unwrap_or_else(|| live::live_bins(&summed));
                 let source = model::Source::new(name, reference, timing, window)?;
                 let shift = match shift {
-                    Shift::Unstated => shift::check(self, &source, monitor).map(|()| 0.0)?,
+                    Shift::Unstated => {
+                        shift::check(self, &source, &summed, monitor).map(|()| 0.0)?
+                    }
                     Shift::Given(shift) => shift / timing.bin_width,
                     Shift::Fitted => shift::find(self, &source, monitor)?,
                 };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lumex_base::{Error, Result};
 
-use super::window::live_bins;
+use super::excitation;
 use crate::decays::Timing;
 use crate::onset::Pulse;
 use crate::phasor::Reference;
@@ -75,7 +75,7 @@ impl Model {
 pub struct Source {
     timing: Timing,
     response: Response,
-    window: Range<usize>,
+    pub window: Range<usize>,
     /// Where a decay that it excites is half-way up its rise, and the length of that rise.
     pub pulse: Pulse,
 }
@@ -91,15 +91,9 @@ impl Source {
         let mut pulse = Pulse::find(decay, timing);
         let response = if tau == 0.0 {
             pulse.edge += pulse.rise;
-            Response::from_irf(name, decay, timing, decay.len())?
+            excitation::from_irf(name, decay, timing)?
         } else {
-            Response::from_reference(
-                name,
-                decay,
-                live_bins(decay.len(), |bin| decay[bin]),
-                tau,
-                timing,
-            )?
+            excitation::from_reference(name, decay, tau, timing)?
         };
         Ok(Self {
             timing,

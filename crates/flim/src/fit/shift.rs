@@ -1,6 +1,6 @@
 //! The delay between the excitation and the decays, from their sum. Times are in bins.
 
-use lumex_base::{Monitor, Result, Warning};
+use lumex_base::{Error, Monitor, Result, Warning};
 
 use super::Fit;
 use super::model::Source;
@@ -80,6 +80,13 @@ pub fn find(fit: &Fit, source: &Source, monitor: &Monitor) -> Result<f64> {
     let usable = usable(fit, &Problem::new(&source.delayed(0.0)?, fit.unknowns)?)?;
     let summed = fit.decays.cube.summed(Some(&usable));
     let edge = Pulse::find(&summed, fit.decays.timing).edge;
+    let to_rise = (edge + 1.0 - source.window.start as f64).rem_euclid(source.period());
+    if fit.window.is_some() && to_rise > source.window.len() as f64 && usable.contains(&true) {
+        return Err(Error::bad_value(format!(
+            "Shift can be fitted only if Window holds the decays' rise, at bin {:.0}",
+            edge.max(0.0) + 1.0
+        )));
+    }
     let guess = between(source.pulse.edge, edge, source.period());
     let spacing = (source.pulse.rise / 4.0).max(0.25);
     let best_for = |trial: Trial| minimise(guess, spacing, |shift| trial.deviance(shift));
@@ -98,12 +105,8 @@ pub fn find(fit: &Fit, source: &Source, monitor: &Monitor) -> Result<f64> {
 }
 
 /// Warns if the decays clearly rise at another time than an unshifted model can.
-pub fn check(fit: &Fit, source: &Source, monitor: &Monitor) -> Result<()> {
-    let (timing, summed) = (
-        fit.decays.timing,
-        fit.decays.cube.summed(fit.mask.as_deref()),
-    );
-    let plain = Trial::new(fit, source, &summed, monitor);
+pub fn check(fit: &Fit, source: &Source, summed: &[f64], monitor: &Monitor) -> Result<()> {
+    let (timing, plain) = (fit.decays.timing, Trial::new(fit, source, summed, monitor));
     let richer = plain.richer();
     let Some(unshifted) = richer.fit(0.0)? else {
         return Ok(());
@@ -116,7 +119,7 @@ pub fn check(fit: &Fit, source: &Source, monitor: &Monitor) -> Result<()> {
         &photons.iter().zip(logs).map(component).collect::<Vec<_>>(),
     );
     let edge = |decay: &[f64]| Pulse::find(&decay[model.window()], timing).edge;
-    let shift = between(edge(&curve), edge(&summed), source.period());
+    let shift = between(edge(&curve), edge(summed), source.period());
 
     let to_beat = || {
         plain

@@ -3,9 +3,8 @@
 use lumex_base::{Class, Error, Result, for_precision, threads};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{
-    self, Measured, SHIFT_ALONE, exclusive, finite, least_photons, reference, time_or,
-};
+use super::arguments::{self, SHIFT_ALONE, exclusive, finite, least_photons, time_or};
+use super::measured::{Measured, reference};
 use crate::align::{self, Alignment};
 use crate::arrival::{self, TimeZero};
 use crate::binning::{Mode, Window};
@@ -97,14 +96,7 @@ pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
     let outputs = planes.map(|planes| Output::real(precision.class(), &shape.with_planes(planes)));
 
     Ok(Job::new(outputs.into(), move |mut outputs, monitor| {
-        let identifier = "lumex:flim:phasor:partialPeriod";
-        phasor::check_window(
-            timing,
-            shape.bins,
-            identifier,
-            "phasors are biased",
-            monitor,
-        );
+        phasor::check_phasor_window(timing, shape.bins, monitor);
         let reference = reference.map(|(measured, lifetime)| {
             measured.summed().map(|decay| Reference { decay, lifetime })
         });
@@ -152,7 +144,7 @@ pub fn arrival_time<'a>(call: &'a Call) -> Result<Job<'a>> {
                 time.map_or(TimeZero::Edge, TimeZero::At)
             }),
         };
-        let plan = arrival::plan(decays, time_zero, least);
+        let plan = arrival::plan(decays, time_zero, least, monitor);
         let [times, photons] = outputs.get_disjoint_mut([0, 1]).expect("there are two");
         for_precision!(precision, T => {
             let means = Means { first: times.values::<T>(), second: None, photons: photons.values() };

@@ -3,14 +3,14 @@
 use lumex_base::{Error, Result, for_class};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{data_set_fields, finite};
+use super::arguments::{chosen_frames, data_set_fields, finite};
 use crate::decays::{MOST_BINS, check_frequency};
 use crate::formats::{Counts, Reader, Recording, ScanOptions, Selection, Tag, TagValue, irf, tiff};
 
 pub fn read<'a>(call: &'a Call) -> Result<Job<'a>> {
     let selection = Selection {
         channel: call.option("Channel", Argument::count)?,
-        frames: call.option("Frames", frames)?,
+        frames: chosen_frames(call).map(frames).transpose()?,
         frequency: call.option("Frequency", frequency)?,
         bins: call.option("Bins", bins)?,
         scan: ScanOptions {

@@ -6,8 +6,9 @@ use lumex_base::{Array, Class, Element, Error, Result, for_class, for_precision,
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::arguments::{
-    self, SHIFT_ALONE, exclusive, finite, least_photons, non_negative, reference, time_or,
+    self, SHIFT_ALONE, exclusive, finite, least_photons, non_negative, time_or,
 };
+use super::measured::reference;
 use crate::decays::{MOST_BINS, Shape, Timing};
 use crate::fit::model::Model;
 use crate::fit::problem::{MOST_COMPONENTS, Unknowns};

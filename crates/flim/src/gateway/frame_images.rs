@@ -5,13 +5,14 @@ use lumex_gpu::Backend;
 use lumex_mex::{Argument, Call, Job, Output, Value};
 use num_complex::Complex64;
 
-use super::arguments::{least_photons, reference};
+use super::arguments::least_photons;
+use super::measured::reference;
 use crate::align::Alignment;
 use crate::binning::{Mode, Window};
 use crate::count::Scan;
 use crate::images::{Images, Imaging, Produce, encode};
 use crate::onset::Method;
-use crate::phasor::check_window;
+use crate::phasor::check_phasor_window;
 
 const FIELDS: [&str; 8] = [
     "intensity",
@@ -54,6 +55,9 @@ pub fn images_job<'a>(
         calibration: Complex64::ONE,
     };
     let reference = reference(call, timing, shape.bins)?;
+    if let Some((_, lifetime)) = reference {
+        plan.check_reference(lifetime)?;
+    }
     let encodings = [("float", false), ("uint16", true)];
     let is_encoded = call.option("Encoding", |argument| argument.choice(&encodings))? == Some(true);
     let precision = call.precision(Class::Int16)?;
@@ -68,14 +72,7 @@ pub fn images_job<'a>(
     ]);
 
     Ok(Job::new(outputs, move |outputs, monitor| {
-        let identifier = "lumex:flim:phasor:partialPeriod";
-        check_window(
-            timing,
-            shape.bins,
-            identifier,
-            "phasors are biased",
-            monitor,
-        );
+        check_phasor_window(timing, shape.bins, monitor);
         if let Some((measured, lifetime)) = reference {
             plan.calibrate(measured.as_recorded(), lifetime, monitor)?;
         }

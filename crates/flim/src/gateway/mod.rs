@@ -7,6 +7,7 @@ mod fitting;
 mod frame_images;
 mod histograms;
 mod maps;
+mod measured;
 mod simulation;
 mod waveforms;
 
@@ -39,5 +40,5 @@ lumex_mex::gateway!("flim", {
     "regionStatistics" => maps::region_statistics,
     "simulate" => simulation::simulate,
     "simulateWaveform" => simulation::simulate_waveform,
-    "suggestThresholds" => simulation::suggest_thresholds,
+    "suggestThresholds" => waveforms::suggest_thresholds,
 });

@@ -1,13 +1,14 @@
-//! The commands that make or survey waveforms and decays.
+//! The commands that make waveforms and decays.
 
 use lumex_base::{Class, Error, Result, for_class};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{Measured, data_set_fields, finite, finite_count, non_negative};
+use super::arguments::{data_set_fields, finite, finite_count, non_negative, polarity};
+use super::measured::Measured;
+use crate::count::Polarity;
 use crate::decays::Timing;
 use crate::response::{Kind, Response};
 use crate::simulate::{Detector, Gaussian, Histograms, Scene, Waveform, gaussian_irf};
-use crate::thresholds::Survey;
 
 fn scene(call: &Call) -> Result<Scene> {
     Scene::new(call.get("tau")?.array()?, call.get("photons")?.array()?)
@@ -32,13 +33,6 @@ fn gaussian(call: &Call) -> Result<Gaussian> {
 
 fn seed(call: &Call) -> Result<u64> {
     Ok(call.option("Seed", finite_count)?.unwrap_or(0) as u64)
-}
-
-/// 1 for pulses that point up, and -1 for those that point down.
-fn pulse_sign(call: &Call) -> Result<f64> {
-    let choices = [("positive", 1.0), ("negative", -1.0)];
-    let sign = call.option("Polarity", |argument| argument.choice(&choices))?;
-    Ok(sign.unwrap_or(1.0))
 }
 
 pub fn simulate<'a>(call: &'a Call) -> Result<Job<'a>> {
@@ -93,7 +87,11 @@ pub fn simulate_waveform<'a>(call: &'a Call) -> Result<Job<'a>> {
     let height = call.option("PulseHeight", non_negative)?.unwrap_or(1200.0);
     let width = call.option("PulseWidth", non_negative)?;
     let detector = Detector {
-        height: pulse_sign(call)? * height,
+        height: if polarity(call)? == Polarity::Negative {
+            -height
+        } else {
+            height
+        },
         width: width.unwrap_or(2.0 * timing.bin_width),
         noise: call.option("Noise", non_negative)?.unwrap_or(40.0),
         baseline,
@@ -121,19 +119,5 @@ pub fn simulate_waveform<'a>(call: &'a Call) -> Result<Job<'a>> {
             _ => plan.run::<u16>(samples.values(), photons.values(), monitor)?,
         }
         Ok(vec![Value::Filled(0), Value::Filled(1)])
-    }))
-}
-
-pub fn suggest_thresholds<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let photons = call.option("Photons", finite_count)?.unwrap_or(5);
-    let samples = call.get("samples")?.array()?.elements;
-    let plan = Survey::new(samples, pulse_sign(call)? < 0.0, photons)?;
-    Ok(Job::returning(move |monitor| {
-        let found = plan.run(monitor)?;
-        let column = |column: usize| found.heights.iter().map(move |row| row[column]);
-        Ok(vec![
-            Value::array(&[1, found.thresholds.len()], found.thresholds)?,
-            Value::array(&[found.heights.len(), 2], column(0).chain(column(1)))?,
-        ])
     }))
 }

@@ -7,11 +7,12 @@ use lumex_base::{Class, Error, Monitor, Result};
 use lumex_gpu::run_on;
 use lumex_mex::{Argument, Call, Handles, Job, Output, Value};
 
-use super::arguments::data_set_fields;
+use super::arguments::{chosen_frames, data_set_fields, finite_count, polarity};
 use super::frame_images::images_job;
 use crate::count::stream::Stream;
-use crate::count::{Counting, Polarity, Samples, Scan, Source, Thresholds};
+use crate::count::{Counting, Samples, Scan, Source, Thresholds, file_start};
 use crate::decays::Timing;
+use crate::thresholds::Survey;
 
 static STREAMS: Handles<Mutex<Stream>> = Handles::new();
 
@@ -39,12 +40,7 @@ fn thresholds(call: &Call) -> Result<Thresholds> {
     let values = call
         .option("Thresholds", Argument::numbers)?
         .ok_or(Error::rejected("missingArgument", missing))?;
-    let polarities = [
-        ("positive", Polarity::Positive),
-        ("negative", Polarity::Negative),
-    ];
-    let polarity = call.option("Polarity", |argument| argument.choice(&polarities))?;
-    Thresholds::new(values, polarity.unwrap_or(Polarity::Positive))
+    Thresholds::new(values, polarity(call)?)
 }
 
 fn scan(call: &Call, size: [usize; 3]) -> Result<Scan> {
@@ -57,39 +53,67 @@ fn scan(call: &Call, size: [usize; 3]) -> Result<Scan> {
     Scan::new(size, call.option("Fold", Argument::count)?, timing)
 }
 
+fn samples<'a>(call: &'a Call) -> Result<(Samples<'a>, Class)> {
+    let (argument, classes) = (
+        call.get("samples")?,
+        [("int16", Class::Int16), ("uint16", Class::Uint16)],
+    );
+    let named = call.option("Class", |argument| argument.choice(&classes))?;
+    if let Ok(file) = argument.text() {
+        return Ok((Samples::File(file), named.unwrap_or(Class::Int16)));
+    }
+    let (class, values) = samples_of(
+        argument,
+        "a file's name, or an int16 or uint16 array (int16(x) converts)",
+    )?;
+    match named.is_some_and(|named| named != class) {
+        true => Err(Error::bad_value(format!(
+            "Class is for files, and samples is {}",
+            class.name()
+        ))),
+        false => Ok((Samples::Array(values), class)),
+    }
+}
+
+pub fn suggest_thresholds<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let photons = call.option("Photons", finite_count)?.unwrap_or(5);
+    let ((samples, class), polarity) = (samples(call)?, polarity(call)?);
+    Ok(Job::returning(move |monitor| {
+        let values = match samples {
+            Samples::Array(values) => values,
+            Samples::File(name) => &file_start(name)?,
+        };
+        let found = Survey::new(values, class, polarity, photons)?.run(monitor)?;
+        let column = |column: usize| found.heights.iter().map(move |row| row[column]);
+        Ok(vec![
+            Value::array(&[1, found.thresholds.len()], found.thresholds)?,
+            Value::array(&[found.heights.len(), 2], column(0).chain(column(1)))?,
+        ])
+    }))
+}
+
 fn counting<'a>(call: &'a Call) -> Result<Counting<'a>> {
     let (argument, size) = (call.get("samples")?, call.option("Size", size_of_frame)?);
-    let classes = [("int16", Class::Int16), ("uint16", Class::Uint16)];
-    let named = call.option("Class", |argument| argument.choice(&classes))?;
-    let (samples, class, size) = if let Ok(file) = argument.text() {
-        let missing = "Size is missing; a raw file needs 'Size', [perPixel columns rows]";
-        let size = size.ok_or(Error::rejected("missingArgument", missing))?;
-        (Samples::File(file), named.unwrap_or(Class::Int16), size)
-    } else {
-        let (class, values) = samples_of(
-            argument,
-            "a file's name, or an int16 or uint16 array (int16(x) converts)",
-        )?;
-        if named.is_some_and(|named| named != class) {
-            let message = format!("Class is for files, and samples is {}", class.name());
-            return Err(Error::bad_value(message));
+    let (samples, class) = samples(call)?;
+    if let (Samples::File(_), None) = (samples, size) {
+        let message = "Size is missing; a raw file needs 'Size', [perPixel columns rows]";
+        return Err(Error::rejected("missingArgument", message));
+    }
+    let size = match (size, argument.shape()) {
+        (Some(size), _) => size,
+        (_, &[1, length]) => [length, 1, 1],
+        (_, &[per_pixel, columns]) => [per_pixel, columns, 1],
+        (_, &[per_pixel, columns, rows] | &[per_pixel, columns, rows, _]) => {
+            [per_pixel, columns, rows]
         }
-        let size = match (size, argument.shape()) {
-            (Some(size), _) => size,
-            (_, &[1, length]) => [length, 1, 1],
-            (_, &[per_pixel, columns]) => [per_pixel, columns, 1],
-            (_, &[per_pixel, columns, rows] | &[per_pixel, columns, rows, _]) => {
-                [per_pixel, columns, rows]
-            }
-            _ => {
-                let wanted = "perPixel x columns x rows, or that x frames";
-                return Err(Error::bad_size(argument.mismatch(wanted)));
-            }
-        };
-        (Samples::Array(values), class, size)
+        _ => {
+            let wanted = "perPixel x columns x rows, or that x frames";
+            return Err(Error::bad_size(argument.mismatch(wanted)));
+        }
     };
+
     let (thresholds, scan) = (thresholds(call)?, scan(call, size)?);
-    let frames = call.option("Frames", Argument::numbers)?;
+    let frames = chosen_frames(call).map(Argument::numbers).transpose()?;
     let source = Source::new(samples, class, scan.frame_length(), frames.as_deref())?;
     Counting::new(scan, &thresholds, source)
 }

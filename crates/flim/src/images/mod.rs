@@ -7,7 +7,7 @@
 mod cpu;
 pub mod gpu;
 
-use lumex_base::{Monitor, Real, Result, memory};
+use lumex_base::{Error, Monitor, Real, Result, memory};
 use lumex_gpu::Backend;
 use num_complex::Complex64;
 
@@ -48,8 +48,22 @@ impl Imaging {
         basis.map(|z| [z.re, z.im].map(T::from_double)).collect()
     }
 
+    /// Refuses a reference that cannot be aligned as the frame is.
+    pub fn check_reference(&self, lifetime: f64) -> Result<()> {
+        match &self.alignment {
+            Alignment::Given(times) if times.len() > 1 => Err(Error::bad_value(
+                "a time for each line in Align says nothing of the Reference's lines; calibrate \
+                 with Align 'edge', 'peak' or 'none'",
+            )),
+            Alignment::Find(_) if lifetime == 0.0 => Err(Error::bad_value(
+                "an IRF does not rise as a decay does, so aligning both would miscalibrate; use a dye \
+                 as Reference, or none, or 'Align', 'none' if the lines do not drift",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Calibrates against a sample of known lifetime, whose lines are aligned like the frame's.
-    /// Given time zeros belong to the frame's lines, so only a single one applies to it.
     pub fn calibrate(&mut self, reference: Decays, lifetime: f64, monitor: &Monitor) -> Result<()> {
         let (shape, omega) = (reference.cube.shape, self.omega());
         let mut sums = memory::zeroed(shape.rows * shape.bins)?;
@@ -57,10 +71,7 @@ impl Imaging {
         if shape.pixels() > 0 {
             crate::align::sum_lines(reference.cube, &mut sums, monitor)?;
         }
-        match &self.alignment {
-            Alignment::Given(times) if times.len() > 1 => {}
-            _ => self.find_time_zero(0, || Ok(sums.clone()), reference.timing, &mut time_zero)?,
-        }
+        self.find_time_zero(0, || Ok(sums.clone()), reference.timing, &mut time_zero)?;
         let turns: Vec<_> = time_zero
             .iter()
             .map(|time| Complex64::cis(-omega * time))

@@ -7,10 +7,12 @@ mod histograms;
 mod scene;
 mod waveform;
 
-use lumex_base::{Error, Result, describe_number, describe_shape};
+use lumex_base::{Error, Result, describe_shape};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_distr::Poisson;
 use rand_pcg::Pcg64Mcg;
+
+use crate::decays::check_range;
 
 pub use histograms::{Histograms, gaussian_irf};
 pub use scene::Scene;
@@ -56,16 +58,6 @@ impl Generators {
 /// A Poisson count. The library refuses a mean that is not positive, which leaves no photons.
 fn draw_count(mean: f64, random: &mut Pcg64Mcg) -> f64 {
     Poisson::new(mean).map_or(0.0, |counts| random.sample(counts))
-}
-
-fn check_range(name: &str, value: f64, [least, most]: [f64; 2], unit: &str) -> Result<()> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    let [least, most, value] = [least, most, value].map(describe_number);
-    Err(Error::bad_value(format!(
-        "{name} must be from {least} to {most} ({unit}), but {value} was given"
-    )))
 }
 
 fn check_size(dimensions: [usize; 3]) -> Result<()> {

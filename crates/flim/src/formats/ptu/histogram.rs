@@ -60,16 +60,18 @@ pub struct Image<'a> {
 #[derive(Default)]
 struct Tally {
     dropped: Dropped,
+    placed: usize,
     overflowed: bool,
 }
 
 impl Image<'_> {
-    /// Adds the photons to `planes` (bin, column, row). `None` if a count overflowed.
+    /// Adds the photons to `planes` (bin, column, row), and returns their number and those
+    /// dropped. `None` if a count overflowed.
     pub fn fill<R: Record, E: Count>(
         &self,
         windows: &mut [Window],
         mut planes: ArrayViewMut3<E>,
-    ) -> Result<Option<Dropped>> {
+    ) -> Result<Option<(usize, Dropped)>> {
         let height = self.scan.rows.div_ceil(2 * windows.len()).min(BAND_ROWS);
         let bands = planes.axis_chunks_iter_mut(Axis(2), height).enumerate();
         let new = |window| (window, Tally::default());
@@ -89,12 +91,13 @@ impl Image<'_> {
             }
             Ok(())
         })?;
-        let mut total = Dropped::default();
+        let (mut placed, mut total) = (0, Dropped::default());
         for (_, tally) in &workers {
+            placed += tally.placed;
             total.outside_lines += tally.dropped.outside_lines;
             total.beyond_last_bin += tally.dropped.beyond_last_bin;
         }
-        Ok((!workers.iter().any(|worker| worker.1.overflowed)).then_some(total))
+        Ok((!workers.iter().any(|worker| worker.1.overflowed)).then_some((placed, total)))
     }
 
     fn add_line<R: Record, E: Count>(
@@ -133,6 +136,7 @@ impl Image<'_> {
             }
             Ok(())
         })?;
+        tally.placed += backlog.total;
         for &index in backlog.places.iter().take(backlog.total) {
             tally.overflowed |= raise(&mut counts, index);
         }

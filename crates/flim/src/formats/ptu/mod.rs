@@ -161,7 +161,7 @@ impl SecondPass<'_, '_> {
             frames: &frames,
             channel,
         };
-        let (counts, mut dropped) = self.destination.gather(class, shape, |cube| {
+        let (counts, (placed, mut dropped)) = self.destination.gather(class, shape, |cube| {
             if cube.class() != class {
                 self.monitor.begin(self.header.records.count);
             }
@@ -180,6 +180,14 @@ impl SecondPass<'_, '_> {
             .collect();
         unplaced.push(0..raster.lines[0].records.start);
         dropped.outside_lines += photons_in(unplaced)?.1;
+        if dropped.outside_lines > 10 * placed + 100 {
+            let message = format!(
+                "{} photons lie between the lines and {placed} in them; the header's line \
+                 markers may be wrong",
+                dropped.outside_lines
+            );
+            warn(self.monitor, "lumex:flim:read:outsideLines", message);
+        }
         dropped.in_partial_frames = photons_in(raster.partial_frames().into())?.1;
         Ok((counts, dropped))
     }
