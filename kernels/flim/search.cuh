@@ -93,16 +93,18 @@ template <class T, int C> struct Search {
         if (!isfinite(expected + deviance)) {
             return Status::NotConverged;
         }
-        if (expected <= enough * (deviance + model)) {
+        const bool is_last = evaluations == MOST_EVALUATIONS;
+        if (expected <= enough * (deviance + model) || (is_last && expected < T(1e-4))) {
             return Status::Converged;
         }
-        return evaluations == MOST_EVALUATIONS ? Status::NotConverged : Status::Searching;
+        return is_last ? Status::NotConverged : Status::Searching;
     }
 
     // Of each ln tau: 0 if it is fixed, and infinite if the counts do not determine it.
     __device__ void find_variances(T *variances) const {
         const uint32_t lifetimes = free >> (1 + C) << (1 + C);
-        const Factors<T, P> factors(local.information, loose() | lifetimes, 0, resolution / 4);
+        const Factors<T, P> factors(local.information, loose() | lifetimes | (free & 1), 0,
+                                    resolution / 4);
         EACH(i, 1 + C, P) {
             T unit[P] = {}, column[P];
             unit[i] = 1;

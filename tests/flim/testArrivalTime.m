@@ -82,5 +82,7 @@ function testAPulseAnywhereInOnePeriod(device)
         aligned = lumex.flim.align(dataSet(permute(d.counts, [2 1 3])));
         assertClose(arrival(aligned, 'TimeZero', 'edge'), expected', 0.025);
         assertEqual(warningOf(@() arrival(aligned)), 'lumex:flim:arrivalTime:latePulse');
+        aligned.frequency = NaN;
+        assertClose(arrival(aligned, 'TimeZero', 'edge'), expected', 0.025);
     end
 end

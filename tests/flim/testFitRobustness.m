@@ -126,5 +126,52 @@ end
 
 function testABinWidthInPicosecondsIsRefused()
     d = dataSet(decay(2.5), 48.8);
-    assertError(@() lumex.flim.fit(d, 'IRF', decay(0)), 'lumex:flim:fit:badValue', 'binWidth', 'ns');
+    assertError(@() lumex.flim.fit(d, 'IRF', decay(0)), 'lumex:flim:fit:badValue', ...
+        'binWidth', 'ns');
+end
+
+function testOneOfSeveralPulsesIsNoDeadEnd(device)
+    for centre = [0.3 2 5 9.1]
+        y = 1e6 * continuousDecay([0 0.3 0.5 1 1.7 2.5], 125, 0.2, centre, 0.25);
+        fit = @(k, varargin) lumex.flim.fit(dataSet(y(:, k), 0.2), varargin{:}, 'Device', device);
+        for k = 2:5
+            r = fit(k, 'IRF', y(:, 1));
+            assertEqual(r.window, [1 125], sprintf('decay %d at %g', k, centre));
+        end
+        r = fit(6, 'Reference', y(:, 5), 'ReferenceLifetime', 1.7);
+        assertRelative(r.tau, 2.5, 2e-3);
+    end
+end
+
+function testDeadBinsThatEndJustBeforeThePulse(device)
+    for dead = [22 26 29]
+        y = 1e6 * decay(4);
+        y(1:dead) = 0;
+        r = fitOf(device, y, 'IRF', decay(0));
+        assertRelative(r.tau, 4, 2e-3, num2str(dead));
+    end
+end
+
+function testTheTailOfASparseDecay(device)
+    for centre = [3.5 8]
+        expected = 1e4 * continuousDecay(4, 4096, 12.5 / 4096, centre, 0.2);
+        for trial = 1:5
+            r = fitOf(device, poissonImage(expected, 1, 1));
+            assertClose((r.tau - 4) / r.tauError, 0, 4);
+        end
+    end
+end
+
+function testALatePulseAsksForTheFrequency(device)
+    y = 1e6 * decay(2.5, 11.5);
+    assertError(@() lumex.flim.fit(dataSet(y, 12.5 / 256, NaN), 'Device', device), ...
+        'lumex:flim:fit:noFrequency', 'late');
+    r = fitOf(device, y);
+    assertRelative(r.tau, 2.5, 1e-3);
+end
+
+function testErrorsStayHonestForLongLifetimes(device)
+% The background then often ends at its bound.
+    r = fitOf(device, poissonImage(1000 * decay(7), 20, 21), 'IRF', decay(0));
+    assert(all(r.tau(:) - 7 < 4 * r.tauError(:)));
 end

@@ -52,7 +52,11 @@ pub fn plan(decays: Decays, time_zero: TimeZero, least_photons: f64, monitor: &M
             }
             0.0
         }
-        TimeZero::Default | TimeZero::Edge => pulse().centre,
+        TimeZero::Default | TimeZero::Edge => {
+            let pulse = pulse();
+            period = period.or(pulse.wraps(all).then_some(all as f64));
+            pulse.centre
+        }
         TimeZero::At(time) => {
             let zero = time / timing.bin_width;
             period.take_if(|period| !repeats && (0.0..=EARLY * *period).contains(&zero));

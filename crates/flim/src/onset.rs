@@ -26,6 +26,11 @@ pub fn first_maximum(decay: &[f64]) -> usize {
     (0..decay.len()).fold(0, higher)
 }
 
+/// Whether counts are whole numbers, and so have Poisson's noise. Others are scaled or exact.
+pub fn are_photons(decay: &[f64]) -> bool {
+    decay.iter().all(|count| count.fract() == 0.0)
+}
+
 /// The pulse of a decay that repeats: after each laser period if the window holds several, else
 /// after the window.
 #[derive(Debug, Clone, Copy)]
@@ -40,9 +45,27 @@ pub struct Pulse {
 }
 
 impl Pulse {
+    /// Whether the rise runs over the end of so many bins, as it does after alignment.
+    pub fn wraps(self, bins: usize) -> bool {
+        self.edge + self.rise > bins as f64 - 0.5
+    }
+
     pub fn find(decay: &[f64], timing: Timing) -> Self {
         let cycle = (timing.repeating_period(decay.len())).unwrap_or(decay.len() as f64);
-        let (phases, counts) = by_phase(decay, cycle);
+        let (mut phases, mut counts) = by_phase(decay, cycle);
+        if are_photons(decay) {
+            // The maximum of sparse counts is noise, so neighbours are joined while enough points remain.
+            let is_sparse = |counts: &[f64]| match counts[first_maximum(counts)] {
+                ..20.0 => counts.len() >= 64,
+                ..100.0 => counts.len() >= 256,
+                _ => false,
+            };
+            while is_sparse(&counts) {
+                let mean = |pair: &[f64]| pair.iter().sum::<f64>() / pair.len() as f64;
+                phases = phases.chunks(2).map(mean).collect();
+                counts = counts.chunks(2).map(|pair| 2.0 * mean(pair)).collect();
+            }
+        }
         let peak = first_maximum(&counts);
         let least = counts.iter().copied().fold(f64::INFINITY, f64::min);
         let half = (least + counts[peak]) / 2.0;

@@ -41,7 +41,8 @@ function r = fit(varargin)
 %     'IRF'         a vector on the bins of D, or a data set, which is summed over its pixels. In
 %                   a window of several laser periods it may hold every pulse or just one. Dark
 %                   counts that lie evenly under the whole window are removed
-%     'Reference'   a dye's decay, given in the same way. A million photons hold its error to 1%
+%     'Reference'   a dye's decay, given in the same way. With a million photons its noise moves
+%                   lifetimes by about 1%, and those briefer than the IRF by more
 %     'ReferenceLifetime'  that dye's lifetime in ns
 %     'Shift'       ns by which the IRF or reference is delayed; default 0. 'fit' finds one value
 %                   for the image, from its summed decay. If none is given and the decays rise at

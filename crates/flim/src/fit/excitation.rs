@@ -139,6 +139,6 @@ fn denoised(counts: &[f64], kept: f64) -> Vec<f64> {
         .sum();
     curve(&pooled(
         rising,
-        9.0 * roughness / counts.iter().sum::<f64>(),
+        6.0 * roughness / counts.iter().sum::<f64>(),
     ))
 }

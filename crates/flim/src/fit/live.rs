@@ -10,24 +10,31 @@ const WIDTHS: [usize; 5] = [4, 8, 16, 32, 64];
 const LEAST_MISSING: f64 = 12.0;
 /// The most bins over which the counts may roll off into a dead end.
 const ROLL_OFF: usize = 3;
+/// A count beside empty bins that marks them as dead by itself.
+const ABRUPT: f64 = 20.0;
 
 pub fn live_bins(decay: &[f64]) -> Range<usize> {
-    let start = dead_bins(decay, 0);
+    // A step up to near the peak's height is a pulse. At the end it may be a long decay, cut off.
+    let start = dead_bins(decay, 0.6 * decay[first_maximum(decay)], 0);
     let backwards: Vec<_> = decay[start..].iter().rev().copied().collect();
     // A period that ends within the last bin fills only a part of it.
-    start..decay.len() - dead_bins(&backwards, 1)
+    start..decay.len() - dead_bins(&backwards, f64::INFINITY, 1)
 }
 
-/// The first bins are dead if they are all but empty, and end in a step up to an even level. A
-/// pulse's rise, or a tail that has died away, is no such step. Without one, up to `partial` bins
-/// may still fall short.
-fn dead_bins(counts: &[f64], partial: usize) -> usize {
+/// The first bins are dead if they are all but empty, and end in a step up to an even level below
+/// `ceiling`. A pulse's rise, or a tail that has died away, is no such step. Without one, up to
+/// `partial` bins may still fall short.
+fn dead_bins(counts: &[f64], ceiling: f64, partial: usize) -> usize {
     let mut running = vec![0.0; counts.len() + 1];
     for (bin, count) in counts.iter().enumerate() {
         running[bin + 1] = running[bin] + count;
     }
     let mean = |bins: Range<usize>| (running[bins.end] - running[bins.start]) / bins.len() as f64;
     let peak = first_maximum(counts);
+    let pulse = counts[..peak]
+        .iter()
+        .position(|&count| count > ceiling)
+        .unwrap_or(peak);
     let is_step = |dead: usize, width: usize| {
         let [near, far] = [dead, dead + width].map(|start| mean(start..start + width));
         let level = near * (near / far).min(1.0);
@@ -35,16 +42,20 @@ fn dead_bins(counts: &[f64], partial: usize) -> usize {
             && level * dead.min(width) as f64 > LEAST_MISSING
             && mean(0..dead) < 0.05 * level
             && mean(dead.saturating_sub(4)..dead) < 0.1 * level
+            && mean(dead..dead + 4) > 0.5 * near
+            && mean(dead + 2 * width..counts.len().min(dead + 3 * width)) > 0.4 * near
     };
     let has_step = |&dead: &usize| {
         WIDTHS
             .iter()
-            .any(|&width| dead + 2 * width <= peak && is_step(dead, width))
+            .any(|&width| dead + 2 * width <= pulse && is_step(dead, width))
     };
-    let dead = (1..peak).rfind(has_step).unwrap_or(0);
+    let empty = counts.iter().position(|&count| count != 0.0);
+    let before_abrupt = empty.filter(|&bin| counts[bin] >= ABRUPT && bin < peak);
+    let dead = (1..pulse).rfind(has_step).or(before_abrupt).unwrap_or(0);
 
     let falls_short = |bin: usize| {
-        let Some(next) = counts[..peak].get(bin + 1..bin + 5) else {
+        let Some(next) = counts[..pulse].get(bin + 1..bin + 5) else {
             return false;
         };
         let [least, most] = next

@@ -9,6 +9,8 @@ use super::problem::{MOST_COMPONENTS, MOST_PARAMETERS, Problem, Status};
 const MOST_EVALUATIONS: u32 = 200;
 /// A search this long is creeping along a flat valley, so single precision's resolution will do.
 const CREEPING: u32 = 40;
+/// At the very end, a gain of a hundredth of a standard error is good enough.
+const NEGLIGIBLE: f64 = 1e-4;
 const FIRST_DAMPING: f64 = 1e-3;
 /// The most that a step changes `ln τ`.
 const LONGEST_STEP: f64 = 1.0;
@@ -120,7 +122,12 @@ impl Search {
         } else if self.expected <= resolution * (deviance + model) {
             Some(Status::Converged)
         } else {
-            (self.evaluations == MOST_EVALUATIONS).then_some(Status::NotConverged)
+            let is_near = self.expected < NEGLIGIBLE;
+            (self.evaluations == MOST_EVALUATIONS).then_some(if is_near {
+                Status::Converged
+            } else {
+                Status::NotConverged
+            })
         }
     }
 
@@ -179,7 +186,8 @@ impl Search {
     /// Of each `ln τ`: 0 if it is fixed, and infinite if the counts do not determine it.
     pub fn variances(&self) -> [f64; MOST_COMPONENTS] {
         let lifetimes = self.free >> (1 + self.components) << (1 + self.components);
-        let loose = self.loose() | lifetimes;
+        // A background at its bound is no better known for that.
+        let loose = self.loose() | lifetimes | self.free & 1;
         let factors = Factors::new(&self.local.information, loose, 0.0, self.resolution / 4.0);
         std::array::from_fn(|i| {
             let (parameter, mut unit) = (1 + self.components + i, Vector::default());

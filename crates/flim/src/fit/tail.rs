@@ -6,7 +6,7 @@ use lumex_base::Result;
 
 use super::live::live_bins;
 use crate::decays::Timing;
-use crate::onset::{Pulse, first_maximum};
+use crate::onset::{Pulse, are_photons, first_maximum};
 
 /// The time in bins from its pulse to the start of each bin, or NaN for a bin that
 /// is not used. `time_zero` replaces the rising edge as the pulse's time.
@@ -30,9 +30,14 @@ pub fn delays(
     let pulse = Pulse::find(&summed[live.clone()], timing);
     // A bin's count stands for its middle.
     let mut zero = live.start as f64 + pulse.centre + 0.5;
-    if !repeats && pulse.edge + pulse.rise > live.len() as f64 - 0.5 {
-        // The rise wraps round the window, as it does after alignment.
+    if !repeats && pulse.wraps(live.len()) {
         zero -= live.len() as f64;
+    } else if window.is_none()
+        && zero > 0.75 * bins as f64
+        && stands_out(&smoothed(&summed), &summed)
+    {
+        timing
+            .require_period("a tail fit of a pulse late in the window, unless Window is given,")?;
     }
 
     // The response reaches about twice as far from the edge as the peak does.
@@ -40,7 +45,7 @@ pub fn delays(
     let begin = (2.0 * pulse.rise + pulse.edge - pulse.centre).min(cycle.min(bins as f64) / 4.0);
     let end = cycle - (2.0 * pulse.rise + 1.0 + pulse.centre - pulse.edge).min(cycle / 8.0);
     // What precedes an early pulse adds little, and is right only if the frequency is.
-    let wraps = repeats || (timing.period().is_some() && zero > bins as f64 / 4.0);
+    let wraps = repeats || (timing.period().is_some() && zero > bins as f64 / 2.0);
     let delay = |bin: usize| match wraps {
         true => (bin as f64 - zero - end).rem_euclid(cycle) + end - cycle,
         false => bin as f64 - zero,
@@ -61,7 +66,7 @@ pub fn delays(
                     .filter(is_tail)
                     .for_each(|bin| delays[bin] = delay(bin));
             } else {
-                // There is no tail to speak of, which each pixel's status will say.
+                // The counts show no decay, so any bins will do for finding that out.
                 (delays[chosen].iter_mut().zip(0..)).for_each(|(delay, k)| *delay = f64::from(k));
             }
         }
@@ -79,19 +84,43 @@ pub fn delays(
     Ok(delays)
 }
 
-/// Whether the counts, smoothed, clearly climb from low to high more than once round the window.
-fn has_several_pulses(decay: &[f64]) -> bool {
+/// Overlapping sums of a 32nd of the window.
+fn smoothed(decay: &[f64]) -> Vec<f64> {
     let (bins, width) = (decay.len(), decay.len().div_ceil(32));
-    let smooth = |start: usize| (start..start + width).map(|bin| decay[bin % bins]).sum();
-    let sums: Vec<f64> = (0..bins).step_by(width.div_ceil(4)).map(smooth).collect();
-    let peak = first_maximum(&sums);
-    let least = sums.iter().copied().fold(f64::INFINITY, f64::min);
-    let height = |sum: &f64| (sum - least) / (sums[peak] - least);
-    let mut states: Vec<_> = (sums[peak..].iter().chain(&sums[..=peak]).map(height))
-        .filter_map(|height| (!(0.3..0.7).contains(&height)).then_some(height > 0.5))
-        .collect();
+    let sum = |start: usize| (start..start + width).map(|bin| decay[bin % bins]).sum();
+    (0..bins).step_by(width.div_ceil(4)).map(sum).collect()
+}
+
+fn extent(sums: &[f64]) -> [f64; 2] {
+    sums.iter()
+        .fold([f64::INFINITY, 0.0], |[least, most], &sum| {
+            [least.min(sum), most.max(sum)]
+        })
+}
+
+/// Whether a decay's [`smoothed`] sums vary by more than noise.
+fn stands_out(sums: &[f64], decay: &[f64]) -> bool {
+    let [least, most] = extent(sums);
+    most - least
+        > if are_photons(decay) {
+            6.0 * most.sqrt()
+        } else {
+            0.5 * most
+        }
+}
+
+/// Whether the counts clearly climb from low to high more than once round the window.
+fn has_several_pulses(decay: &[f64]) -> bool {
+    let sums = smoothed(decay);
+    let (peak, [least, most]) = (first_maximum(&sums), extent(&sums));
+    let heights = sums[peak..]
+        .iter()
+        .chain(&sums[..=peak])
+        .map(|sum| (sum - least) / (most - least));
+    let is_high = |height: f64| (!(0.2..0.65).contains(&height)).then_some(height > 0.5);
+    let mut states: Vec<_> = heights.filter_map(is_high).collect();
     states.dedup();
-    sums[peak] - least > 10.0 * sums[peak].sqrt() && states.len() > 3
+    states.len() > 3 && stands_out(&sums, decay)
 }
 
 /// A hot bin that the user has left out must not be taken for the pulse.
