@@ -99,6 +99,8 @@ pub fn stream_ahead(address: *const u8) {
     const PAGE: usize = 4096;
     const SPAN: usize = 4 * PAGE;
     let far = address.map_addr(|at| at / SPAN * SPAN + 2 * SPAN + at % SPAN / 4);
+    // Has a page's address translated, and the processor's own prefetcher started, well ahead.
+    prefetch_far(address.map_addr(|at| (at / PAGE + 32) * PAGE));
     for part in 0..4 {
         prefetch_far(far.wrapping_add(part * PAGE));
         prefetch(address.wrapping_add(512 + part * 64));

@@ -17,9 +17,10 @@ use crate::driver::During;
 use crate::stream::Stream;
 use crate::{Buffer, Gpu, Mark, Span};
 
-/// Eight lanes of two such slots fill the bus; more or larger ones only take longer to pin.
+/// Twelve lanes of two such slots fill the bus, even from small pages; more or larger ones only
+/// take longer to pin.
 const SLOT_BYTES: usize = 2 << 20;
-const MOST_LANES: usize = 8;
+const MOST_LANES: usize = 12;
 /// Smaller pieces cost more in calls than they gain in overlap.
 const SMALLEST_PIECE: usize = 256 << 10;
 
