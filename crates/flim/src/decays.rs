@@ -165,7 +165,7 @@ impl<'a> Cube<'a> {
     }
 
     /// The sum of one bin's finite counts, over the pixels of a mask or over all.
-    pub fn bin_sum(self, bin: usize, mask: Option<&[bool]>) -> f64 {
+    fn bin_sum(self, bin: usize, mask: Option<&[bool]>) -> f64 {
         let plane = self.run(bin, 0..self.shape.pixels());
         for_class!(self.class(), E => match mask {
             None => finite_sum(plane.values::<E>()),
@@ -176,7 +176,7 @@ impl<'a> Cube<'a> {
         })
     }
 
-    /// [`Self::bin_sum`] of every bin.
+    /// The same for every bin.
     pub fn summed(self, mask: Option<&[bool]>) -> Vec<f64> {
         let bins = (0..self.shape.bins).into_par_iter();
         bins.map(|bin| self.bin_sum(bin, mask)).collect()

@@ -29,18 +29,13 @@ const HUMP_WIDTH: f64 = 0.3;
 #[derive(Debug, Clone, Copy)]
 struct Scale {
     class: Class,
-    is_negative: bool,
+    polarity: Polarity,
 }
 
 impl Scale {
     /// The bits to invert.
     fn mask(self) -> u16 {
-        let offset = if self.class == Class::Int16 {
-            0x8000
-        } else {
-            0
-        };
-        if self.is_negative { !offset } else { offset }
+        self.polarity.flip(self.class) ^ 0x8000
     }
 
     fn sample(self, level: usize) -> f64 {
@@ -78,10 +73,7 @@ impl<'a> Survey<'a> {
         }
         Ok(Self {
             samples,
-            scale: Scale {
-                class,
-                is_negative: polarity == Polarity::Negative,
-            },
+            scale: Scale { class, polarity },
             photons,
         })
     }
@@ -147,9 +139,9 @@ impl<'a> Survey<'a> {
     }
 
     fn no_pulses(&self, noise: Noise) -> Error {
-        let [own, other] = match self.scale.is_negative {
-            true => ["negative", "positive"],
-            false => ["positive", "negative"],
+        let [own, other] = match self.scale.polarity {
+            Polarity::Negative => ["negative", "positive"],
+            Polarity::Positive => ["positive", "negative"],
         };
         let message = format!(
             "no {own} pulses stand apart from the noise in these {} samples (baseline {}, noise \

@@ -2,7 +2,7 @@ function r = images(varargin)
 %IMAGES Intensity, phasor and lifetime images straight from a digitised waveform.
 %   R = lumex.flim.images(SAMPLES, 'Thresholds', T, 'BinWidth', DT, 'Frequency', F) counts the
 %   photons of an array or a raw file as lumex.flim.count does, finds each line's time zero, bins
-%   the pixels and takes their phasors. On a GPU only the images come back to the host.
+%   the pixels and takes their phasors. On a GPU the pixels' decays stay there.
 %
 %   R = lumex.flim.images(..., NAME, VALUE) sets options.
 %

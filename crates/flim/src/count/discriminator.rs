@@ -10,6 +10,17 @@ pub enum Polarity {
     Negative,
 }
 
+impl Polarity {
+    /// The bits to invert in an `int16` or `uint16` sample, so that it is signed and pulses rise.
+    pub fn flip(self, class: Class) -> u16 {
+        let to_signed = if class == Class::Uint16 { 0x8000 } else { 0 };
+        match self {
+            Self::Positive => to_signed,
+            Self::Negative => !to_signed,
+        }
+    }
+}
+
 /// The heights at which a peak counts as one more photon, in the digitiser's units.
 #[derive(Debug, Clone)]
 pub struct Thresholds {
@@ -41,15 +52,14 @@ impl Thresholds {
     /// For samples of this class, which is `int16` or `uint16`.
     pub fn discriminator(&self, class: Class) -> Result<Discriminator> {
         let [least, most] = class.image_range();
-        let to_signed = if class == Class::Uint16 { 0x8000 } else { 0 };
-        let (flip, allowed) = match self.polarity {
-            Polarity::Positive => (to_signed, [least + 1.0, most]),
-            Polarity::Negative => (!to_signed, [least, most - 1.0]),
+        let allowed = match self.polarity {
+            Polarity::Positive => [least + 1.0, most],
+            Polarity::Negative => [least, most - 1.0],
         };
         let mut discriminator = Discriminator {
             bars: [i16::MAX; MOST_THRESHOLDS],
             count: self.len() as u16,
-            flip,
+            flip: self.polarity.flip(class),
         };
         for (index, &value) in self.values.iter().enumerate() {
             let reached = match self.polarity {

@@ -25,12 +25,15 @@ pub struct Shared {
 /// The lifetimes that best fit all pools together, each with its own amplitudes and background; or
 /// `None` if none is free or there are no photons.
 pub fn lifetimes(fit: &Fit, problem: &Problem, monitor: &Monitor) -> Result<Option<Shared>> {
+    let free = free_lifetimes(problem);
+    if free == 0 {
+        return Ok(None);
+    }
     let (cube, usable) = (fit.decays.cube, usable(fit, problem)?);
     let mut pooled = Problem::new(problem.model, fit.unknowns)?;
     pooled.unknowns = for_sums(fit.unknowns);
-    let free = free_lifetimes(problem);
     let whole = fit_sums(&pooled, &cube.summed(Some(&usable)), monitor)?.remove(0);
-    let Some(whole) = whole.filter(|_| free != 0) else {
+    let Some(whole) = whole else {
         return Ok(None);
     };
 

@@ -21,6 +21,12 @@ pub fn live_bins(decay: &[f64]) -> Range<usize> {
     start..decay.len() - dead_bins(&backwards, f64::INFINITY, 1)
 }
 
+/// The least and the most of some counts.
+pub fn extent(counts: &[f64]) -> [f64; 2] {
+    let widen = |[least, most]: [f64; 2], &count: &f64| [least.min(count), most.max(count)];
+    counts.iter().fold([f64::INFINITY, 0.0], widen)
+}
+
 /// The first bins are dead if they are all but empty, and end in a step up to an even level below
 /// `ceiling`. A pulse's rise, or a tail that has died away, is no such step. Without one, up to
 /// `partial` bins may still fall short.
@@ -58,9 +64,7 @@ fn dead_bins(counts: &[f64], ceiling: f64, partial: usize) -> usize {
         let Some(next) = counts[..pulse].get(bin + 1..bin + 5) else {
             return false;
         };
-        let [least, most] = next
-            .iter()
-            .fold([f64::INFINITY, 0.0], |[a, b], &n| [a.min(n), b.max(n)]);
+        let [least, most] = extent(next);
         let noise = 4.0 * least.sqrt();
         most < 1.3 * least + noise && counts[bin] < 0.85 * least - noise
     };

@@ -18,6 +18,7 @@ mod search;
 mod shift;
 mod tail;
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use lumex_base::{Device, Monitor, Real, Result, memory};
@@ -69,13 +70,16 @@ impl Fit<'_> {
     /// The model of a decay, and the shift in ns that it has been given.
     pub fn model(&self, excitation: &Excitation, monitor: &Monitor) -> Result<(Model, f64)> {
         let timing = self.decays.timing;
-        // A pixel with a wild negative count must not pass for the foot of the pulse.
-        let mut summed = self.decays.cube.summed(self.mask.as_deref());
-        summed.iter_mut().for_each(|count| *count = count.max(0.0));
+        // A pass over the whole cube, which a given window and shift do not need.
+        let summed = LazyCell::new(|| {
+            let sums = self.decays.cube.summed(self.mask.as_deref());
+            // A pixel with a wild negative count must not pass for the foot of the pulse.
+            sums.iter().map(|count| count.max(0.0)).collect::<Vec<_>>()
+        });
         let (model, shift) = match excitation {
             Excitation::Unknown { time_zero } => {
                 let time_zero = time_zero.map(|time| time / timing.bin_width);
-                let delays = tail::delays(summed, timing, self.window.clone(), time_zero)?;
+                let delays = tail::delays(summed.to_vec(), timing, self.window.clone(), time_zero)?;
                 (Model::tail(delays, timing), 0.0)
             }
             Excitation::Measured {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lumex_base::Result;
 
-use super::live::live_bins;
+use super::live::{extent, live_bins};
 use crate::decays::Timing;
 use crate::onset::{Pulse, are_photons, first_maximum};
 
@@ -91,13 +91,6 @@ fn smoothed(decay: &[f64]) -> Vec<f64> {
     (0..bins).step_by(width.div_ceil(4)).map(sum).collect()
 }
 
-fn extent(sums: &[f64]) -> [f64; 2] {
-    sums.iter()
-        .fold([f64::INFINITY, 0.0], |[least, most], &sum| {
-            [least.min(sum), most.max(sum)]
-        })
-}
-
 /// Whether a decay's [`smoothed`] sums vary by more than noise.
 fn stands_out(sums: &[f64], decay: &[f64]) -> bool {
     let [least, most] = extent(sums);
@@ -127,7 +120,7 @@ fn has_several_pulses(decay: &[f64]) -> bool {
 fn remove_spikes(summed: &mut [f64], window: &Range<usize>) {
     let bins = summed.len();
     for bin in (0..bins).filter(|bin| !window.contains(bin)) {
-        let [before, after] = [bin + bins - 1, bin + 1].map(|bin| summed[bin % bins].max(0.0));
+        let [before, after] = [bin + bins - 1, bin + 1].map(|bin| summed[bin % bins]);
         if summed[bin] > 3.0 * before.max(after) + 5.0 {
             summed[bin] = (before * after).sqrt();
         }

@@ -3,7 +3,7 @@
 use lumex_base::{Class, Error, Result, for_precision, threads};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{self, SHIFT_ALONE, exclusive, finite, least_photons, time_or};
+use super::arguments::{self, check_time_origin, exclusive, finite, least_photons, time_or};
 use super::measured::{Measured, reference};
 use crate::align::{self, Alignment};
 use crate::arrival::{self, TimeZero};
@@ -67,14 +67,6 @@ pub fn bin<'a>(call: &'a Call) -> Result<Job<'a>> {
     }))
 }
 
-/// The delay in ns of an IRF or a reference.
-fn shift(call: &Call, has_reference: bool) -> Result<f64> {
-    match call.option("Shift", finite)? {
-        Some(_) if !has_reference => Err(Error::bad_value(SHIFT_ALONE)),
-        shift => Ok(shift.unwrap_or(0.0)),
-    }
-}
-
 pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (decays, device) = (arguments::decays(call)?, call.device()?);
     let (shape, timing) = (decays.cube.shape, decays.timing);
@@ -87,9 +79,8 @@ pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
         reference(call, timing, shape.bins)?,
         least_photons(call, 0.0)?,
     );
-    let shift = shift(call, reference.is_some())?;
-    exclusive(call, ["IRF", "TimeZero"])?;
-    exclusive(call, ["Reference", "TimeZero"])?;
+    let shift = call.option("Shift", finite)?.unwrap_or(0.0);
+    check_time_origin(call)?;
     let time_zero = call.option("TimeZero", |argument| time_or(argument, "edge"))?;
     let precision = call.precision(decays.cube.class())?;
     let planes = [harmonics.len(), harmonics.len(), 1];
@@ -124,13 +115,13 @@ pub fn phasor<'a>(call: &'a Call) -> Result<Job<'a>> {
 pub fn arrival_time<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (decays, device) = (arguments::decays(call)?, call.device()?);
     let shape = decays.cube.shape;
-    exclusive(call, ["IRF", "TimeZero"])?;
     let irf = Measured::read(call, "IRF", decays.timing, shape.bins)?;
     let (given, least) = (
         call.option("TimeZero", |argument| time_or(argument, "edge"))?,
         least_photons(call, 0.0)?,
     );
-    let shift = shift(call, irf.is_some())?;
+    let shift = call.option("Shift", finite)?.unwrap_or(0.0);
+    check_time_origin(call)?;
     let precision = call.precision(decays.cube.class())?;
     let image = Output::real(precision.class(), &[shape.rows, shape.columns]);
 

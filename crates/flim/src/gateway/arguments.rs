@@ -77,7 +77,17 @@ pub fn time_or(argument: &Argument, word: &str) -> Result<Option<f64>> {
     }
 }
 
-pub const SHIFT_ALONE: &str = "Shift delays an IRF or a Reference; without either, give TimeZero";
+/// `Shift` belongs with an `IRF` or a `Reference`, and `TimeZero` with neither.
+pub fn check_time_origin(call: &Call) -> Result<()> {
+    exclusive(call, ["IRF", "TimeZero"])?;
+    exclusive(call, ["Reference", "TimeZero"])?;
+    match call.get("Shift").is_ok() && call.get("IRF").or(call.get("Reference")).is_err() {
+        true => Err(Error::bad_value(
+            "Shift delays an IRF or a Reference; without either, give TimeZero",
+        )),
+        false => Ok(()),
+    }
+}
 
 /// Refuses two options that contradict each other.
 pub fn exclusive(call: &Call, [first, second]: [&str; 2]) -> Result<()> {

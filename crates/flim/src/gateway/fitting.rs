@@ -5,9 +5,7 @@ use std::ops::Range;
 use lumex_base::{Array, Class, Element, Error, Result, for_class, for_precision, memory};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
-use super::arguments::{
-    self, SHIFT_ALONE, exclusive, finite, least_photons, non_negative, time_or,
-};
+use super::arguments::{self, check_time_origin, finite, least_photons, non_negative, time_or};
 use super::measured::reference;
 use crate::decays::{MOST_BINS, Shape, Timing};
 use crate::fit::model::Model;
@@ -93,13 +91,10 @@ pub fn fit<'a>(call: &'a Call) -> Result<Job<'a>> {
         call.option("Shift", |argument| time_or(argument, "fit"))?,
         call.option("TimeZero", finite)?,
     );
-    exclusive(call, ["IRF", "TimeZero"])?;
-    exclusive(call, ["Reference", "TimeZero"])?;
+    check_time_origin(call)?;
     if measured.is_some() {
         timing
             .require_period("a fit with an IRF or a reference, which includes earlier pulses,")?;
-    } else if shift.is_some() {
-        return Err(Error::bad_value(SHIFT_ALONE));
     }
 
     let precision = call.precision(decays.cube.class())?;
