@@ -1,0 +1,23 @@
+//! The commands of `ctMex`: each reads its arguments and hands one library call to a job.
+
+#[allow(dead_code)]
+mod arguments;
+
+mod layout;
+
+lumex_mex::gateway!("ct", {
+    "geometry" => layout::geometry,
+    "grid" => layout::grid,
+
+    // Files
+
+    // Projectors
+
+    // FDK
+
+    // Solvers
+
+    // Textures and warps
+
+    // Preparation and phantoms
+});

@@ -1,0 +1,18 @@
+//! Cone-beam computed tomography, in millimetres and degrees. Arrays are column-major: volumes
+//! `[x, y, z]`, and projections `[u, v, view]`.
+
+pub mod fdk;
+
+#[cfg(any(feature = "octave", feature = "matlab"))]
+mod gateway;
+pub mod geometry;
+
+pub mod grid;
+
+pub mod joseph;
+
+pub mod motion;
+
+pub mod scan;
+
+pub mod voxel;
