@@ -12,10 +12,10 @@ use crate::context::Context;
 use crate::driver::During;
 use crate::fft::Plans;
 use crate::kernel::Modules;
-use crate::memory::Pool;
+use crate::pool::Pool;
 use crate::stream::Stream;
 use crate::transfer::Lane;
-use crate::{Buffer, Mark, Span, inventory};
+use crate::{Mark, Span, inventory};
 
 static OPEN: Mutex<BTreeMap<usize, Arc<Gpu>>> = Mutex::new(BTreeMap::new());
 
@@ -26,7 +26,7 @@ pub struct Gpu {
     pub(crate) stream: Stream,
     pub(crate) modules: Mutex<Modules>,
     pub(crate) lanes: Mutex<Vec<Lane>>,
-    pool: Arc<Pool>,
+    pub(crate) pool: Arc<Pool>,
 }
 
 impl Gpu {
@@ -54,16 +54,22 @@ impl Gpu {
         Ok(gpu)
     }
 
-    pub fn allocate<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
-        self.pool.allocate(length)
-    }
-
     /// Queues the zeroing of a span.
     pub fn clear<T: Pod>(&self, span: Span<T>) -> Result<()> {
         self.context.bind()?;
         // SAFETY: the span lies within a live buffer, and no host memory is involved.
         unsafe { result::memset_d8_async(span.ptr().0, 0, span.bytes().len(), self.stream.raw) }
             .during("clearing memory")
+    }
+
+    /// Queues a copy between two spans that do not overlap.
+    pub fn copy<T: Pod>(&self, source: Span<T>, target: Span<T>) -> Result<()> {
+        assert_eq!(source.len(), target.len());
+        let (from, to, bytes) = (source.ptr().0, target.ptr().0, source.bytes().len());
+        self.context.bind()?;
+        // SAFETY: both spans lie within live buffers, and no host memory is involved.
+        unsafe { result::memcpy_dtod_async(to, from, bytes, self.stream.raw) }
+            .during("copying memory")
     }
 
     /// The bytes that can still be allocated, within `LUMEX_GPU_MEMORY`.

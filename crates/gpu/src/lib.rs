@@ -13,7 +13,9 @@ mod fft;
 mod gpu;
 mod kernel;
 mod memory;
+mod pool;
 mod stream;
+mod texture;
 mod transfer;
 
 pub use choice::{Backend, Cost, run_on, run_on_gpu};
@@ -23,3 +25,7 @@ pub use gpu::{Gpu, release, trim};
 pub use kernel::{Kernel, Launch};
 pub use memory::{Buffer, Ptr, Span};
 pub use stream::Mark;
+pub use texture::{
+    Address, HardwareLayers, Interpolation, Sampling, Texture, TextureHandle, VectorTexture,
+    VectorTextureHandle, ViewTable, ViewTableHandle,
+};

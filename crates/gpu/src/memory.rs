@@ -1,137 +1,13 @@
-//! Device buffers, and the pool that keeps them between calls.
-//!
-//! A freed block can be handed out again at once, since everything that touches it is ordered on
-//! the device's one compute stream, or on a mark taken there after the block was allocated.
+//! Device buffers, and their parts.
 
-use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
-use cudarc::driver::{DriverError, result, sys};
-use lumex_base::threads::lock;
-use lumex_base::{Error, Result, environment};
+use lumex_base::Result;
 
-use crate::context::Context;
-use crate::driver::During;
-
-/// Idle blocks beyond this are freed whenever a request finds none of its size.
-const IDLE_LIMIT: usize = 512 << 20;
-/// Left to the driver, which needs memory for modules and rounds allocations up.
-const DRIVER_RESERVE: usize = 128 << 20;
-
-struct Block {
-    address: u64,
-    bytes: usize,
-}
-
-#[derive(Default)]
-struct Ledger {
-    /// Oldest first.
-    idle: VecDeque<Block>,
-    idle_bytes: usize,
-    used_bytes: usize,
-}
-
-pub(crate) struct Pool {
-    context: Arc<Context>,
-    ledger: Mutex<Ledger>,
-}
-
-fn cap() -> Result<usize> {
-    let mebibytes = environment::read_count("LUMEX_GPU_MEMORY", "MiB")?;
-    Ok(mebibytes.map_or(usize::MAX, |count| count.saturating_mul(1 << 20)))
-}
-
-impl Pool {
-    pub fn new(context: &Arc<Context>) -> Arc<Self> {
-        Arc::new(Self {
-            context: Arc::clone(context),
-            ledger: Mutex::default(),
-        })
-    }
-
-    pub fn available(&self) -> Result<usize> {
-        self.available_in(&lock(&self.ledger))
-    }
-
-    fn available_in(&self, ledger: &Ledger) -> Result<usize> {
-        let free = self.context.free_memory()?.saturating_sub(DRIVER_RESERVE);
-        Ok((free + ledger.idle_bytes).min(cap()?.saturating_sub(ledger.used_bytes)))
-    }
-
-    pub fn allocate<T: Pod>(self: &Arc<Self>, length: usize) -> Result<Buffer<T>> {
-        let bytes = length.saturating_mul(size_of::<T>()).max(1);
-        let mut ledger = lock(&self.ledger);
-        let room = cap()?.checked_sub(ledger.used_bytes.saturating_add(bytes));
-        let Some(room) = room else {
-            return Err(self.shortage(&ledger, bytes));
-        };
-        // Sizes match exactly, so that memcheck sees every overrun.
-        let position = ledger.idle.iter().rposition(|block| block.bytes == bytes);
-        let address = match position.and_then(|index| ledger.idle.remove(index)) {
-            Some(block) => {
-                ledger.idle_bytes -= bytes;
-                self.shrink(&mut ledger, room);
-                block.address
-            }
-            None => {
-                self.shrink(&mut ledger, room.min(IDLE_LIMIT));
-                self.request(&mut ledger, bytes)?
-            }
-        };
-        ledger.used_bytes += bytes;
-        Ok(Buffer {
-            start: Ptr(address, PhantomData),
-            length,
-            bytes,
-            pool: Arc::clone(self),
-        })
-    }
-
-    /// Asks the driver, giving up the idle blocks if that helps.
-    fn request(&self, ledger: &mut Ledger, bytes: usize) -> Result<u64> {
-        self.context.bind()?;
-        loop {
-            // SAFETY: device memory is never dereferenced on the host.
-            match unsafe { result::malloc_sync(bytes) } {
-                Err(DriverError(sys::CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => {
-                    if ledger.idle.is_empty() {
-                        return Err(self.shortage(ledger, bytes));
-                    }
-                    self.shrink(ledger, 0);
-                }
-                outcome => return outcome.during("allocating memory"),
-            }
-        }
-    }
-
-    fn shortage(&self, ledger: &Ledger, needed: usize) -> Error {
-        let available = self.available_in(ledger).unwrap_or(0);
-        Error::GpuMemory { needed, available }
-    }
-
-    fn shrink(&self, ledger: &mut Ledger, idle_bytes: usize) {
-        while ledger.idle_bytes > idle_bytes
-            && let Some(block) = ledger.idle.pop_front()
-        {
-            ledger.idle_bytes -= block.bytes;
-            // SAFETY: no buffer owns an idle block, and the driver waits for queued work.
-            (self.context).dispose(|| unsafe { result::free_sync(block.address) });
-        }
-    }
-
-    pub fn trim(&self) {
-        self.shrink(&mut lock(&self.ledger), 0);
-    }
-}
-
-impl Drop for Pool {
-    fn drop(&mut self) {
-        self.trim();
-    }
-}
+use crate::Gpu;
+use crate::pool::Lease;
 
 /// A device address, as kernels take it.
 #[derive(Debug, Clone, Copy)]
@@ -146,8 +22,18 @@ impl<T> Ptr<T> {
 pub struct Buffer<T> {
     start: Ptr<T>,
     length: usize,
-    bytes: usize,
-    pool: Arc<Pool>,
+    lease: Lease,
+}
+
+impl Gpu {
+    pub fn allocate<T: Pod>(&self, length: usize) -> Result<Buffer<T>> {
+        let lease = (self.pool).lease_bytes(length.saturating_mul(size_of::<T>()))?;
+        Ok(Buffer {
+            start: Ptr(lease.address(), PhantomData),
+            length,
+            lease,
+        })
+    }
 }
 
 impl<T: Pod> Buffer<T> {
@@ -157,10 +43,7 @@ impl<T: Pod> Buffer<T> {
 
     /// For a buffer kept between calls, whose address means nothing after a reset of the device.
     pub fn require_alive(&self) -> Result<()> {
-        let message = "its data on the GPU was lost to a reset of the device, or a fork; make a \
-                       new one";
-        (self.pool.context.is_alive().then_some(()))
-            .ok_or_else(|| Error::rejected("staleHandle", message))
+        self.lease.require_alive()
     }
 
     pub fn all(&self) -> Span<'_, T> {
@@ -173,16 +56,6 @@ impl<T: Pod> Buffer<T> {
 
     pub fn span(&self, range: Range<usize>) -> Span<'_, T> {
         self.all().span(range)
-    }
-}
-
-impl<T> Drop for Buffer<T> {
-    fn drop(&mut self) {
-        let (address, bytes) = (self.start.0, self.bytes);
-        let mut ledger = lock(&self.pool.ledger);
-        ledger.used_bytes -= bytes;
-        ledger.idle_bytes += bytes;
-        ledger.idle.push_back(Block { address, bytes });
     }
 }
 
