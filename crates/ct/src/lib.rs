@@ -1,6 +1,8 @@
 //! Cone-beam computed tomography, in millimetres and degrees. Arrays are column-major: volumes
 //! `[x, y, z]`, and projections `[u, v, view]`.
 
+mod bands;
+
 pub mod fdk;
 
 #[cfg(any(feature = "octave", feature = "matlab"))]
@@ -12,6 +14,8 @@ pub mod grid;
 pub mod joseph;
 
 pub mod motion;
+
+pub mod phantom;
 
 pub mod scan;
 

@@ -5,6 +5,8 @@ mod arguments;
 
 mod layout;
 
+mod phantoms;
+
 lumex_mex::gateway!("ct", {
     "geometry" => layout::geometry,
     "grid" => layout::grid,
@@ -20,4 +22,6 @@ lumex_mex::gateway!("ct", {
     // Textures and warps
 
     // Preparation and phantoms
+    "phantom" => phantoms::phantom,
+    "projectPhantom" => phantoms::project_phantom,
 });
