@@ -4,10 +4,9 @@ function drawPixels(parent, pixels, colorLimits)
 %   lumex.internal.drawPixels(PARENT, PIXELS, COLORLIMITS) sets their CLim, for a colour bar.
 
 % Octave's gnuplot toolkit scales even true colour by CLim, so there the two must agree.
-canvas = ancestor(parent, 'figure');
 if nargin < 3
     colorLimits = [0 255];
-elseif lumex.internal.isOctave() && strcmp(get(canvas, '__graphics_toolkit__'), 'gnuplot')
+elseif lumex.internal.usesGnuplot(parent)
     pixels = colorLimits(1) + double(pixels) / 255 * diff(colorLimits);
 end
 [height, width, ~] = size(pixels);
