@@ -20,19 +20,24 @@ function runBenchmarks(selection)
 
     cap = getenv('LUMEX_THREADS');
     restoreCap = onCleanup(@() setenv('LUMEX_THREADS', cap));
-    hasGpu = ~isempty(lumex.devices());
+    % A workload runs on the GPU, on every core and on one core, unless it lists fewer.
     workloads = [csddWorkloads(); flimWorkloads(); flimFileWorkloads(); radioWorkloads()];
+    workloads(:, 4) = {{'gpu', 'cpu', 'core'}};
+    workloads = [workloads; ctWorkloads()];
+    hasGpu = ~isempty(lumex.devices());
     for k = 1:size(workloads, 1)
-        [name, makeInput, call] = workloads{k, :};
-        if isempty(selection) || ~isempty(strfind(name, selection))
-            data = makeInput();
+        [name, makeInput, call, runs] = workloads{k, :};
+        runs = runs(hasGpu | ~strcmp(runs, 'gpu'));
+        if ~isempty(runs) && (isempty(selection) || ~isempty(strfind(name, selection)))
             setenv('LUMEX_THREADS', cap);
-            if hasGpu
-                measure(name, 'gpu', @() call(data, 'gpu'));
+            data = makeInput();
+            for where = runs
+                if strcmp(where{1}, 'core')
+                    setenv('LUMEX_THREADS', '1');
+                end
+                device = strrep(where{1}, 'core', 'cpu');
+                measure(name, device, @() call(data, device));
             end
-            measure(name, 'cpu', @() call(data, 'cpu'));
-            setenv('LUMEX_THREADS', '1');
-            measure(name, 'cpu', @() call(data, 'cpu'));
         end
     end
 end
