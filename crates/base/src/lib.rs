@@ -13,6 +13,7 @@ mod real;
 mod source;
 pub mod text;
 pub mod threads;
+pub mod tiff_stack;
 
 pub use array::{Array, Elements, ElementsMut, describe_number, describe_shape};
 pub use class::{Class, Element};

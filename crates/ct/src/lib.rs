@@ -5,6 +5,8 @@ mod bands;
 
 pub mod fdk;
 
+pub mod formats;
+
 #[cfg(any(feature = "octave", feature = "matlab"))]
 mod gateway;
 pub mod geometry;

@@ -13,8 +13,13 @@ const MOST_BYTES: u64 = 8 << 20;
 
 /// The whole of a small file. `advice` is for a user whose file is not text.
 pub fn read(source: &Source, advice: &str) -> Result<String> {
-    if source.length() > MOST_BYTES {
-        let (length, limit) = (source.length(), MOST_BYTES >> 20);
+    read_at_most(source, MOST_BYTES, advice)
+}
+
+/// As [`read`], for a format with a limit of its own.
+pub fn read_at_most(source: &Source, most_bytes: u64, advice: &str) -> Result<String> {
+    if source.length() > most_bytes {
+        let (length, limit) = (source.length(), most_bytes >> 20);
         return Err(source.too_large(format!(
             "it has {length} bytes, and the limit is {limit} MiB"
         )));

@@ -3,6 +3,8 @@
 #[allow(dead_code)]
 mod arguments;
 
+mod files;
+
 mod layout;
 
 mod phantoms;
@@ -12,6 +14,10 @@ lumex_mex::gateway!("ct", {
     "grid" => layout::grid,
 
     // Files
+    "readGeometry" => files::read_geometry,
+    "writeGeometry" => files::write_geometry,
+    "readImage" => files::read_image,
+    "writeImage" => files::write_image,
 
     // Projectors
 
