@@ -7,6 +7,8 @@ mod files;
 
 mod layout;
 
+mod projectors;
+
 mod phantoms;
 
 lumex_mex::gateway!("ct", {
@@ -20,6 +22,8 @@ lumex_mex::gateway!("ct", {
     "writeImage" => files::write_image,
 
     // Projectors
+    "project" => projectors::project,
+    "backproject" => projectors::backproject,
 
     // FDK
 
