@@ -1,0 +1,88 @@
+function A = josephMatrix(g, panel, grid)
+%JOSEPHMATRIX The sparse matrix of Joseph's projector, straight from its definition.
+%   A = josephMatrix(g, panel, grid) has a row for each pixel and a column for each voxel.
+
+    blocks = cell(numel(g.angles), 1);
+    for view = 1:numel(blocks)
+        [points, directions] = raysOf(g, view, panel);
+        directions = directions ./ sqrt(sum(directions.^2, 2));
+        blocks{view} = rowsOf((points - grid.origin) ./ grid.spacing, ...
+            directions ./ grid.spacing, g.sdd(view) > 0, grid.size);
+    end
+    A = vertcat(blocks{:});
+end
+
+function [points, directions] = raysOf(g, view, panel)
+% A row for each pixel, in mm. A cone's rays start at their points.
+    turn = @(a) [cosd(a), -sind(a); sind(a), cosd(a)];
+    [Rx, Ry, Rz] = deal(eye(3));
+    Rx([2 3], [2 3]) = turn(-g.outOfPlane(view));
+    Ry([3 1], [3 1]) = turn(-g.angles(view));
+    Rz([1 2], [1 2]) = turn(-g.inPlane(view));
+    R = Rz * Rx * Ry;
+    [i, j] = ndgrid(0:panel.size(1) - 1, 0:panel.size(2) - 1);
+    uv = panel.origin + [i(:), j(:)] .* panel.spacing + g.projectionOffset(view, :);
+    each = ones(numel(i), 1);
+    if g.sdd(view) == 0
+        points = [uv, 0 * each] * R;
+        directions = -each * R(3, :);
+    else
+        points = each * [g.sourceOffset(view, :), g.sid(view)] * R;
+        directions = [uv - g.sourceOffset(view, :), -g.sdd(view) * each] * R;
+    end
+end
+
+function A = rowsOf(points, directions, startsAtPoints, sides)
+% The rays are points + mm * directions, in voxel indices from 0.
+    count = size(points, 1);
+    main = ones(count, 1);
+    fastest = abs(directions(:, 1));
+    for axis = 2:3
+        wins = abs(directions(:, axis)) > fastest * (1 + 2^-20);
+        main(wins) = axis;
+        fastest(wins) = abs(directions(wins, axis));
+    end
+    A = sparse(count, prod(sides));
+    for m = unique(main)'
+        rays = find(main == m);
+        slopes = directions(rays, :) ./ directions(rays, m);
+        starts = points(rays, :) - points(rays, m) .* slopes;
+        [near, far] = clipped(starts, slopes, sides, m);
+        if startsAtPoints
+            ascends = directions(rays, m) > 0;
+            near(ascends) = max(near(ascends), points(rays(ascends), m));
+            far(~ascends) = min(far(~ascends), points(rays(~ascends), m));
+        end
+        slices = 0:sides(m) - 1;
+        lengths = max(0, min(slices + 0.5, far) - max(slices - 0.5, near)) ./ fastest(rays);
+        [ray, slice, weights] = find(lengths);
+        at = starts(ray, :) + (slice(:) - 1) .* slopes(ray, :);
+        at = min(max(at, 0), sides - 1);
+        at(:, m) = slice - 1;
+        for corner = 0:7
+            step = bitget(corner, 1:3);
+            if step(m) == 0
+                share = prod(1 - abs(at - floor(at) - step), 2);
+                voxels = min(floor(at) + step, sides - 1) * [1; sides(1); sides(1) * sides(2)];
+                A = A + sparse(rays(ray(:)), voxels + 1, weights(:) .* share, count, prod(sides));
+            end
+        end
+    end
+end
+
+function [near, far] = clipped(starts, slopes, sides, m)
+% The range of each ray along axis m that lies in the box of the voxels' centres.
+    near = -Inf(size(starts, 1), 1);
+    far = -near;
+    for axis = 1:3
+        faces = [0, sides(axis) - 1] + (sides(axis) == 1) * [-0.5 0.5];
+        crossings = sort((faces - starts(:, axis)) ./ slopes(:, axis), 2);
+        level = abs(slopes(:, axis)) * sides(m) < 1e-4;
+        middle = starts(:, axis) + slopes(:, axis) * (sides(m) - 1) / 2;
+        crossings(level, 1) = -Inf;
+        crossings(level, 2) = Inf;
+        crossings(level & (middle < faces(1) - 1e-4 | middle > faces(2) + 1e-4), 2) = -Inf;
+        near = max(near, crossings(:, 1));
+        far = min(far, crossings(:, 2));
+    end
+end
