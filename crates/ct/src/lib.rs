@@ -21,4 +21,8 @@ pub mod phantom;
 
 pub mod scan;
 
+pub mod texture;
+
 pub mod voxel;
+
+pub mod warp;

@@ -11,6 +11,9 @@ mod projectors;
 
 mod phantoms;
 
+mod texture;
+mod warp;
+
 lumex_mex::gateway!("ct", {
     "geometry" => layout::geometry,
     "grid" => layout::grid,
@@ -30,6 +33,11 @@ lumex_mex::gateway!("ct", {
     // Solvers
 
     // Textures and warps
+    "Texture" => texture::create,
+    "sample" => texture::sample,
+    "delete" => texture::delete,
+    "warp" => warp::forward,
+    "warpAdjoint" => warp::adjoint,
 
     // Preparation and phantoms
     "phantom" => phantoms::phantom,
