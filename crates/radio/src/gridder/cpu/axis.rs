@@ -2,9 +2,9 @@
 
 use fearless_simd::Simd;
 use lumex_base::Real;
+use lumex_lanes::Pair;
+use lumex_lanes::fft::Fft;
 
-use super::fft::Fft;
-use super::lanes::Pair;
 use super::sort::TILE;
 use crate::gridder::scheme::Scheme;
 

@@ -3,9 +3,9 @@
 
 use fearless_simd::{Simd, SimdBase, SimdFloat};
 use lumex_base::{MOST_LANES, Real};
+use lumex_lanes::{Pair, lanes};
 
 use super::axis::Axis;
-use super::lanes::{Pair, lanes};
 use super::pixels::Pixels;
 use super::storage::prefetch_all;
 use super::strips::Strip;

@@ -1,9 +1,9 @@
 //! What a scheme costs on one core. The constants were measured with AVX2.
 
 use lumex_base::{Real, Result};
+use lumex_lanes::fft;
 
 use super::blocks::Sheet;
-use super::fft;
 use crate::gridder::Problem;
 use crate::gridder::scheme::Scheme;
 

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Simd, SimdBase, SimdFloat};
 use lumex_base::{MOST_LANES, Real, Result};
+use lumex_lanes::lanes;
 use num_complex::Complex;
 
-use super::lanes::lanes;
 use super::sort::{Sample, TILE};
 use super::stencil::{BATCH, ROUND, Visit, Weights, for_vectors};
 

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use lumex_base::{MOST_LANES, Monitor, Real, Result, memory};
+use lumex_lanes::{lanes, lanes_of, transpose};
 use rayon::prelude::*;
 
-use super::lanes::{lanes, lanes_of, transpose};
 use crate::field::{self, Factor};
 use crate::gridder::scheme::Scheme;
 

@@ -2,11 +2,11 @@
 
 use fearless_simd::{Level, dispatch};
 use lumex_base::{Monitor, Real, Result};
+use lumex_lanes::lanes_of;
 
 use super::axis::Axis;
 use super::blocks::{self, Block, Group, Sheet};
 use super::bundles::Bundle;
-use super::lanes::lanes_of;
 use super::pixels::Pixels;
 use super::sort::{Sample, sort};
 use super::stencil::{Stencil, Visit};

@@ -5,9 +5,9 @@
 
 use fearless_simd::{ExtractToken, Simd, SimdBase, SimdFloat};
 use lumex_base::{Real, Result, memory};
+use lumex_lanes::lanes;
 use num_complex::Complex;
 
-use super::lanes::lanes;
 use super::sort::{Sample, TILE};
 use super::stencil::{BATCH, ROUND, Visit, Weights, for_vectors};
 

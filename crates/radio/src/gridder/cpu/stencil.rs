@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase, SimdFloat};
 use lumex_base::{Monitor, Real, Result};
+use lumex_lanes::{Pair, lanes};
 
 use super::blocks::Sheet;
-use super::lanes::{Pair, lanes};
 use super::sort::{Sample, TILE};
 use super::storage::Aligned;
 use crate::gridder::scheme::Scheme;

@@ -5,10 +5,10 @@
 
 use fearless_simd::{Simd, SimdBase};
 use lumex_base::{MOST_LANES, Real, memory};
+use lumex_lanes::{Pair, lanes};
 
 use super::axis::Axis;
 use super::blocks::{Block, Sheet};
-use super::lanes::{Pair, lanes};
 use super::sort::TILE;
 use super::storage::{Scattered, prefetch_all};
 

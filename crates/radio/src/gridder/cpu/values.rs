@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 
 use fearless_simd::{Simd, SimdBase};
 use lumex_base::{MOST_LANES, Real, memory};
+use lumex_lanes::{Pair, lanes};
 use num_complex::Complex;
 
-use super::lanes::{Pair, lanes};
 use super::sort::Sample;
 use super::storage::Scattered;
 use crate::gridder::{Problem, Source};

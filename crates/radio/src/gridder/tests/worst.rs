@@ -20,8 +20,7 @@ fn gridders<T: Real>(case: &Case, epsilon: f64) -> impl Iterator<Item = Gridder<
     (window::candidates(epsilon, Precision::of(T::CLASS), axes).into_iter()).map(move |window| {
         let problem = case.problem(epsilon);
         let misfit = |scheme: &Scheme| f64::from(scheme.window != window);
-        let scheme =
-            Scheme::choose(&problem, crate::gridder::cpu::fft::good_length, misfit).unwrap();
+        let scheme = Scheme::choose(&problem, lumex_lanes::fft::good_length, misfit).unwrap();
         let scheme = Scheme {
             grid: case.field.size.map(|n| tightest(n, window.oversampling)),
             ..scheme

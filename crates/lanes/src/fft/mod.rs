@@ -1,7 +1,10 @@
 //! A forward FFT of as many lines as a vector has lanes.
 //!
 //! With one line to a lane no butterfly needs a shuffle. It works in place, by decimation in
-//! frequency, and leaves its output scrambled: the gridder picks out only some of it anyway.
+//! frequency, and leaves its output scrambled: a gridder picks out only some of it anyway,
+//! and a convolution undoes the order on its way back.
+
+mod convolution;
 
 use std::f64::consts::TAU;
 
@@ -9,7 +12,8 @@ use fearless_simd::{Simd, SimdBase};
 use lumex_base::Real;
 use num_complex::Complex;
 
-use super::lanes::Pair;
+pub use self::convolution::Convolution;
+use crate::Pair;
 
 /// In the order of use, each with its time for one value relative to the others. Odd ones come
 /// last, so that strides are not powers of two. Larger ones are slower, for want of registers.
@@ -60,7 +64,7 @@ pub fn good_length(least: usize) -> usize {
 }
 
 impl<T: Real> Fft<T> {
-    /// `length` must come from [`good_length`].
+    /// `length` must have no prime factor above 5; [`good_length`] finds a quick one.
     pub fn new(length: usize) -> Self {
         let root = |step: usize, steps: usize| {
             let nearest = if 2 * step > steps {
@@ -117,13 +121,17 @@ fn run_stages<T: Real, S: Simd>(simd: S, stages: &[Stage<T>], values: &mut [Pair
         4 => stage.run::<S, 4>(simd, values),
         _ => stage.run::<S, 5>(simd, values),
     }
-    let pieces = CACHED_BYTES / size_of::<Pair<T, S>>() / stage.stride;
-    for part in values.chunks_mut(pieces.max(1) * stage.stride) {
+    for part in values.chunks_mut(stage.cached_length::<S>()) {
         run_stages(simd, later, part);
     }
 }
 
 impl<T: Real> Stage<T> {
+    /// How many values the later stages should take at a time: whole pieces, and at least one.
+    fn cached_length<S: Simd>(&self) -> usize {
+        (CACHED_BYTES / size_of::<Pair<T, S>>() / self.stride).max(1) * self.stride
+    }
+
     #[inline(never)]
     fn run<S: Simd, const R: usize>(&self, simd: S, values: &mut [Pair<T, S>]) {
         simd.vectorize(
