@@ -1,47 +1,69 @@
 //! Feldkamp, Davis and Kress's reconstruction: weigh, filter along u, and back-project.
-#![allow(unused_variables)]
 
+mod cpu;
+mod fan;
 pub mod gpu;
+mod orbit;
+mod plan;
+mod ramp;
 
-use lumex_base::{Error, Result};
+use lumex_base::{Device, Element, Elements, Error, Monitor, Real, Result, for_class};
+use lumex_gpu::{Backend, run_on};
+use rayon::prelude::*;
 
-use crate::scan::Scan;
+pub use self::plan::{Findings, Plan};
+pub use self::ramp::{Filter, Window};
+use crate::motion::Motion;
+use crate::voxel;
 
-/// What both back ends follow. For each row of each view:
-///
-/// 1. Pixel `(u, v)` is multiplied by `gain / sqrt(square + height²)`, from [`Plan::columns`] and
-///    [`Plan::heights`], and put at `lead + u` in a row of zeros as wide as `filtered.panel`.
-/// 2. That row, of width `W`, starts a cyclic line as long as `response`. For `k` from 1,
-///    `line[-k] = (2 row[0] - row[k]) taper[k - 1]`, and
-///    `line[W - 1 + k] = (2 row[W - 1] - row[W - 1 - k]) taper[k - 1]`. The rest is zero.
-/// 3. The line's DFT is multiplied by `response`, and transformed back without further scaling.
-/// 4. Its first `W` values are back-projected through `filtered`, weighted by `1 / w²`.
-pub struct Plan {
-    /// As measured.
-    pub scan: Scan,
-    /// The same, with the panel widened if it is displaced.
-    pub filtered: Scan,
-    pub lead: usize,
-    /// Shorter than `W`; `W + 2 * taper.len()` is at most `response.len()`.
-    pub taper: Vec<f64>,
-    /// Real and even. Its length is a power of two, from 2.
-    pub response: Vec<f64>,
+/// For one value of one line, in single: on one core, and on a GPU.
+const FILTER_SECONDS: [f64; 2] = [1.2e-9, 5e-12];
+
+/// Reconstructs `volume` from the projections of `plan.scan`.
+pub fn run<T: Real>(
+    plan: &Plan,
+    motion: Option<&Motion>,
+    projections: Elements,
+    volume: &mut [T],
+    exact: bool,
+    device: Device,
+    monitor: &Monitor,
+) -> Result<()> {
+    motion.map_or(Ok(()), check_motion)?;
+    let mut cost = voxel::cost::<T>(&plan.filtered, motion, projections);
+    let [_, rows, views] = plan.scan.panel.size;
+    let values = (rows * views) as f64 * (plan.response.len() * size_of::<T>() / 4) as f64;
+    cost.one_core_seconds += values * FILTER_SECONDS[0];
+    cost.kernel_seconds += values * FILTER_SECONDS[1];
+    for warning in plan.warnings() {
+        monitor.warn(warning);
+    }
+    run_on(device, cost, monitor, |backend| {
+        monitor.begin(plan.scan.updates());
+        match backend {
+            Backend::Cpu => cpu::run(plan, motion, projections, volume, monitor),
+            Backend::Gpu(gpu) => gpu::run(gpu, plan, motion, projections, volume, exact, monitor),
+        }
+    })
 }
 
-impl Plan {
-    /// `[gain, square]` for each measured column of a view; `square` is positive.
-    pub fn columns(&self, view: usize, factors: &mut [[f64; 2]]) {
-        todo!()
-    }
-
-    /// The `height` of a view's first row, and its change from row to row.
-    pub fn heights(&self, view: usize) -> [f64; 2] {
-        todo!()
-    }
+fn check_motion(motion: &Motion) -> Result<()> {
+    let is_finite = for_class!(motion.field.class(), E => {
+        let is_finite = |part: &[E]| part.iter().all(|value| value.to_double().is_finite());
+        motion.field.values().par_chunks(1 << 16).all(is_finite)
+    });
+    let message = "Motion must be finite, but holds NaN or Inf";
+    (is_finite.then_some(())).ok_or_else(|| Error::rejected("notFinite", message))
 }
 
 /// Fails if a back end has met NaN or Inf in the projections, which the ramp would spread.
 pub fn require_finite(is_finite: bool) -> Result<()> {
     let message = "proj holds NaN or Inf; lumex.ct.lineIntegrals turns counts into finite values";
     (is_finite.then_some(())).ok_or_else(|| Error::rejected("notFinite", message))
+}
+
+/// The error for a scan that only an iterative method can reconstruct.
+fn unsuitable(reason: &'static str, fault: &str) -> Error {
+    let message = format!("{fault}; lumex.ct.reconstruct takes any scan");
+    Error::rejected(reason, message)
 }

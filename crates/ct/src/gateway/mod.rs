@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 mod arguments;
 
+mod fdk;
 mod files;
 
 mod layout;
@@ -29,6 +30,7 @@ lumex_mex::gateway!("ct", {
     "backproject" => projectors::backproject,
 
     // FDK
+    "fdk" => fdk::fdk,
 
     // Solvers
 
