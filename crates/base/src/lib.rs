@@ -21,5 +21,5 @@ pub use denormals::FlushToZero;
 pub use device::Device;
 pub use error::{Error, Result};
 pub use monitor::{Monitor, Placement, Warning};
-pub use real::{MOST_LANES, Precision, Real, simd_name};
+pub use real::{MOST_LANES, Precision, Real, logarithm, simd_name};
 pub use source::{Section, Source};

@@ -1,6 +1,8 @@
 //! The two floating-point types, and their vectors on whichever CPU is running.
 
-use fearless_simd::{Level, Simd, SimdFloat, SimdFloatElement};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
+
+use fearless_simd::{Level, Simd, SimdBase, SimdFloat, SimdFloatElement};
 
 use crate::{Class, Element};
 
@@ -64,6 +66,29 @@ macro_rules! for_precision {
             }
         }
     };
+}
+
+/// `ln x`, to rounding, for a normal `x`; something finite for 0.
+#[inline(always)]
+pub fn logarithm<T: Real, S: Simd>(simd: S, x: T::Vector<S>) -> T::Vector<S> {
+    let (digits, bias, terms) = if size_of::<T>() == 4 {
+        (23, 127.0, 5)
+    } else {
+        (52, 1023.0, 10)
+    };
+    let constant = |value: f64| T::Vector::<S>::splat(simd, T::from_double(value));
+    let (one, shifter) = (constant(1.0), (1_u64 << digits) as f64);
+    // x = 2^exponent m, with m between the roots of 1/2 and of 2.
+    let biased = (x.to_bits() + one.to_bits() - constant(FRAC_1_SQRT_2).to_bits()) >> digits;
+    let m = T::Vector::<S>::from_bits(x.to_bits() - (biased << digits) + one.to_bits());
+    let exponent =
+        T::Vector::<S>::from_bits(biased | constant(shifter).to_bits()) - constant(shifter + bias);
+    let s = (m - one) / (m + one);
+    let mut series = constant(2.0 / f64::from(2 * terms - 1));
+    for term in (1..terms).rev() {
+        series = series.mul_add(s * s, constant(2.0 / f64::from(2 * term - 1)));
+    }
+    exponent.mul_add(constant(LN_2), s * series)
 }
 
 /// The vector instruction set that the CPU back ends use here.
