@@ -3,6 +3,10 @@
 
 mod bands;
 
+pub mod centre;
+
+pub mod counts;
+
 pub mod fdk;
 
 pub mod formats;

@@ -6,6 +6,10 @@ mod arguments;
 mod fdk;
 mod files;
 
+mod centre;
+
+mod counts;
+
 mod layout;
 
 mod projectors;
@@ -42,6 +46,8 @@ lumex_mex::gateway!("ct", {
     "warpAdjoint" => warp::adjoint,
 
     // Preparation and phantoms
+    "lineIntegrals" => counts::line_integrals,
+    "findCentre" => centre::find_centre,
     "phantom" => phantoms::phantom,
     "projectPhantom" => phantoms::project_phantom,
 });
