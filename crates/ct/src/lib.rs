@@ -9,6 +9,8 @@ pub mod counts;
 
 pub mod fdk;
 
+pub mod field_of_view;
+
 pub mod formats;
 
 #[cfg(any(feature = "octave", feature = "matlab"))]

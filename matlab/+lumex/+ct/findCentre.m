@@ -13,8 +13,9 @@ function [offset, g] = findCentre(varargin)
 %
 %   This serves full cone and fan scans, short scans, half-fan panels, and parallel scans of half
 %   a turn, with or without the closing view. The object may be wider than the panel. On clean
-%   data the error is below a tenth of a pixel. A half turn has the fewest pairs, and so suffers
-%   most from noise.
+%   data the error is below a tenth of a pixel. Half turns and narrow overlaps have the fewest
+%   pairs, and so suffer most from noise. A background that slopes along u biases OFFSET, so
+%   correct the flat field first.
 %
 %   The error lumex:ct:findCentre:cannotTell says why a scan does not settle its centre: it is
 %   too short or helical, the axis is off the panel or within 4 pixels or 1% of its edge, or the

@@ -47,18 +47,22 @@ impl Pair {
 /// In pixels: how far the columns lie before where the geometry puts them.
 pub fn best_shift(orbit: &Orbit, sinogram: &Sinogram, monitor: &Monitor) -> Result<f64> {
     let (width, bin) = (sinogram.width, sinogram.width.div_ceil(SWEEP_COLUMNS));
+    let rough = pairs(orbit, (width - 1) as f64 / 2.0, bin as f64, SWEEP_PAIRS);
+    require_pairs(orbit, &rough)?;
     let guess = sweep(
         orbit,
         &sinogram.smoothed(bin, monitor)?,
+        &rough,
         bin as f64,
         monitor,
     )?;
     let overlap = (orbit.axis - guess).min((width - 1) as f64 - orbit.axis + guess);
-    // Interpolation between views holds for detail no finer than its motion from one to the next.
-    let radius = (orbit.step * width as f64 / 2.0)
-        .min(overlap / 8.0)
-        .max(1.0)
-        .round();
+    // Interpolation between views holds for detail that moves little from one to the next, and
+    // extrapolation only for much coarser detail.
+    let extrapolated = rough.iter().filter(|pair| pair.weight < 0.0).count() as f64;
+    let motion = orbit.step * width as f64 / 2.0;
+    let radius = motion * (0.5 + 1.5 * extrapolated / rough.len() as f64);
+    let radius = radius.min(overlap / 8.0).max(1.0).round();
     let fit = Fit {
         sinogram: sinogram.smoothed(radius as usize, monitor)?,
         pairs: pairs(
@@ -72,9 +76,7 @@ pub fn best_shift(orbit: &Orbit, sinogram: &Sinogram, monitor: &Monitor) -> Resu
     fit.settle(guess, bin as f64 / 2.0, monitor)
 }
 
-fn sweep(orbit: &Orbit, sinogram: &Sinogram, bin: f64, monitor: &Monitor) -> Result<f64> {
-    let last_column = (sinogram.width - 1) as f64;
-    let pairs = pairs(orbit, last_column / 2.0, bin, SWEEP_PAIRS);
+fn require_pairs(orbit: &Orbit, pairs: &[Pair]) -> Result<()> {
     if pairs.len() < FEWEST_PAIRS {
         let degrees = (orbit.step * (orbit.stations.len() - 1) as f64).to_degrees();
         return Err(cannot_tell(format!(
@@ -83,6 +85,18 @@ fn sweep(orbit: &Orbit, sinogram: &Sinogram, bin: f64, monitor: &Monitor) -> Res
             orbit.stations.len()
         )));
     }
+    Ok(())
+}
+
+/// The best of the shifts half a `bin` apart that keep the axis on the panel.
+fn sweep(
+    orbit: &Orbit,
+    sinogram: &Sinogram,
+    pairs: &[Pair],
+    bin: f64,
+    monitor: &Monitor,
+) -> Result<f64> {
+    let last_column = (sinogram.width - 1) as f64;
     let (air, variance) = sinogram.spread();
     let score = |shift: f64| {
         let (mut count, mut misfit, mut energy) = (0, 0.0, 0.0);

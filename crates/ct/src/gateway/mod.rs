@@ -10,6 +10,8 @@ mod centre;
 
 mod counts;
 
+mod field_of_view;
+
 mod layout;
 
 mod projectors;
@@ -48,6 +50,7 @@ lumex_mex::gateway!("ct", {
     // Preparation and phantoms
     "lineIntegrals" => counts::line_integrals,
     "findCentre" => centre::find_centre,
+    "fieldOfView" => field_of_view::field_of_view,
     "phantom" => phantoms::phantom,
     "projectPhantom" => phantoms::project_phantom,
 });
