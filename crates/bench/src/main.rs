@@ -3,6 +3,7 @@
 //! It runs those whose name contains `LUMEX_BENCH`, and prints one JSON line for each.
 
 mod csdd;
+mod ct;
 mod flim;
 mod radio;
 mod timing;
@@ -37,5 +38,6 @@ fn run(selection: &str) -> Result<()> {
     transfers::run(&bench)?;
     csdd::run(&bench)?;
     flim::run(&bench)?;
-    radio::run(&bench)
+    radio::run(&bench)?;
+    ct::run(&bench)
 }

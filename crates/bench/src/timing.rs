@@ -7,6 +7,9 @@ use lumex_gpu::Gpu;
 
 const WARM_UP: Duration = Duration::from_millis(100);
 const REPEATS: usize = 21;
+/// Slow work is repeated only until this time is over, but at least this often.
+const PATIENCE: Duration = Duration::from_secs(2);
+const LEAST_REPEATS: usize = 3;
 
 pub struct Bench<'a> {
     pub gpu: &'a Gpu,
@@ -30,9 +33,11 @@ impl Bench<'_> {
         while start.elapsed() < WARM_UP {
             time()?;
         }
-        let mut seconds = (0..REPEATS).map(|_| time()).collect::<Result<Vec<_>>>()?;
+        let repeats =
+            (0..REPEATS).take_while(|&done| done < LEAST_REPEATS || start.elapsed() < PATIENCE);
+        let mut seconds = repeats.map(|_| time()).collect::<Result<Vec<_>>>()?;
         seconds.sort_by(f64::total_cmp);
-        Ok(seconds[REPEATS / 2])
+        Ok(seconds[seconds.len() / 2])
     }
 
     pub fn resident(&self, workload: &str, work: impl FnMut() -> Result<()>) -> Result<()> {

@@ -2,6 +2,7 @@
 //! `[x, y, z]`, and projections `[u, v, view]`.
 
 mod bands;
+mod batches;
 
 pub mod centre;
 

@@ -74,7 +74,7 @@ pub struct TextureHandle<T> {
 }
 
 /// `HardwareLayers` of the kernels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct HardwareLayers {
     object: u64,
