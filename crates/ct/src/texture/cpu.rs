@@ -8,6 +8,8 @@ use super::{Layout, PIECE};
 
 /// Points that one task samples.
 const BATCH: usize = 1024;
+/// Scattered points wait for memory, so their texels are requested this many points early.
+const LOOKAHEAD: usize = 8;
 
 pub struct Texture<T> {
     layout: Layout,
@@ -53,13 +55,18 @@ impl<T: Real> Neighbours<T> {
     /// Skips what has no weight, so that neither a missing texel nor a NaN beside it is read.
     #[inline(always)]
     fn blend(&self, read: impl Fn(usize) -> T) -> T {
-        let mut sum = T::zero();
-        for (index, weight) in (self.lower..).zip(self.weights) {
-            if weight != T::zero() {
-                sum += weight * read(index as usize);
-            }
-        }
-        sum
+        let [lower, upper] = self.weights;
+        let first = if lower != T::zero() {
+            read(self.lower as usize)
+        } else {
+            lower
+        };
+        let second = if upper != T::zero() {
+            read((self.lower + 1) as usize)
+        } else {
+            upper
+        };
+        lower * first + upper * second
     }
 }
 
@@ -88,11 +95,28 @@ impl<T: Real> Texture<T> {
                 }
                 let [x, y, z] = &columns;
                 for (i, value) in values.iter_mut().enumerate() {
+                    let ahead = (i + LOOKAHEAD).min(BATCH - 1);
+                    self.prefetch(texels, [x[ahead], y[ahead], z[ahead]]);
                     *value = self.at(texels, [x[i] - 1.0, y[i] - 1.0, z[i] - 1.0]);
                 }
                 monitor.advance(values.len())
             })
         })
+    }
+
+    /// A hint, which is harmless for any point.
+    #[inline(always)]
+    fn prefetch(&self, texels: &[T], point: [f64; 3]) {
+        let [nx, ny, _] = self.layout.size;
+        let along =
+            |axis: usize, stride| ((point[axis] - 1.0) as isize as usize).wrapping_mul(stride);
+        let corner = texels.as_ptr().wrapping_add(along(0, 1));
+        let corner = corner
+            .wrapping_add(along(1, nx))
+            .wrapping_add(along(2, nx * ny));
+        for &offset in &[0, nx, nx * ny, nx * ny + nx] {
+            memory::prefetch(corner.wrapping_add(offset).cast());
+        }
     }
 
     #[inline(always)]
@@ -105,6 +129,14 @@ impl<T: Real> Texture<T> {
         let x = Neighbours::new(point[0], nx, nearest, sampling.address);
         let y = Neighbours::new(point[1], ny, nearest, sampling.address);
         let z = Neighbours::new(point[2], nz, nearest || sampling.layered, sampling.address);
-        z.blend(|k| y.blend(|j| x.blend(|i| texels[i + nx * (j + ny * k)])))
+        z.blend(
+            #[inline(always)]
+            |k| {
+                y.blend(
+                    #[inline(always)]
+                    |j| x.blend(|i| texels[i + nx * (j + ny * k)]),
+                )
+            },
+        )
     }
 }

@@ -14,13 +14,30 @@ use super::landings::{Landings, OUTSIDE, read_row};
 const TASK_VOXELS: usize = 1 << 14;
 /// Voxels whose eight neighbours are held at a time.
 const BATCH: usize = 64;
+const ROWS_AHEAD: usize = 3;
 /// More parts balance the threads better, but more rows then reach two of them.
 const PARTS_PER_THREAD: usize = 2;
 
 /// From a corner to the first of each pair of neighbours along x.
 fn pair_offsets(warp: &Warp) -> [usize; 4] {
-    let (row, slice) = (warp.grid.size[0], warp.grid.slice_count());
+    // Along a side of one voxel, the neighbour has no weight, so any voxel can stand for it.
+    let stride = |axis: usize, length| if warp.grid.size[axis] > 1 { length } else { 0 };
+    let (row, slice) = (
+        stride(1, warp.grid.size[0]),
+        stride(2, warp.grid.slice_count()),
+    );
     [0, row, slice, row + slice]
+}
+
+/// Hints that later rows will land beside this batch, in a volume that begins at `start`. The
+/// processor does not foresee a path that wanders between rows and slices.
+#[inline(always)]
+fn prefetch<T>(start: *const T, offsets: [usize; 4], corners: &[usize]) {
+    for corner in corners.iter().step_by(8) {
+        let ahead = start.wrapping_add(corner + ROWS_AHEAD * offsets[1]);
+        memory::prefetch(ahead.cast());
+        memory::prefetch(ahead.wrapping_add(offsets[2]).cast());
+    }
 }
 
 /// Ignores an upper value without weight, which may be NaN or no neighbour at all.
@@ -80,17 +97,24 @@ pub fn forward<T: Real>(
 
 #[inline(always)]
 fn gather<T: Real>(volume: &[T], offsets: [usize; 4], landings: &Landings<T>, row: &mut [T]) {
+    // Of one length, so that one comparison stands for all their bounds checks.
+    let span = volume.len() - offsets[3];
+    let shift = |n: usize| &volume[offsets[n]..][..span];
+    let shifted = [shift(0), shift(1), shift(2), shift(3)];
     let mut pairs = [[[T::zero(); 2]; BATCH]; 4];
     for (start, values) in (0..).step_by(BATCH).zip(row.chunks_mut(BATCH)) {
         let batch = start..start + values.len();
-        for (i, &corner) in (0..BATCH).zip(&landings.corners[batch.clone()]) {
-            match volume.get(corner..corner + offsets[3] + 2) {
-                Some(cell) => {
-                    (0..4).for_each(|n| pairs[n][i] = [cell[offsets[n]], cell[offsets[n] + 1]])
+        let corners = &landings.corners[batch.clone()];
+        prefetch(volume.as_ptr(), offsets, corners);
+        for (i, &corner) in (0..BATCH).zip(corners) {
+            if corner < span - 1 {
+                for n in 0..4 {
+                    pairs[n][i] = [shifted[n][corner], shifted[n][corner + 1]];
                 }
-                None => {
-                    let voxel = |offset| volume.get(corner + offset).copied().unwrap_or(T::zero());
-                    (0..4).for_each(|n| pairs[n][i] = [voxel(offsets[n]), voxel(offsets[n] + 1)]);
+            } else {
+                let voxel = |offset| volume.get(corner + offset).copied().unwrap_or(T::zero());
+                for n in 0..4 {
+                    pairs[n][i] = [voxel(offsets[n]), voxel(offsets[n] + 1)];
                 }
             }
         }
@@ -172,6 +196,12 @@ fn scatter<T: Real>(
     first: usize,
     part: &mut [T],
 ) {
+    let whole = part.as_ptr().wrapping_sub(first);
+    let mut add = |voxel: usize, term: T| {
+        if let Some(sum) = part.get_mut(voxel) {
+            *sum += term;
+        }
+    };
     let mut pairs = [[[T::zero(); 2]; BATCH]; 4];
     for (start, values) in (0..).step_by(BATCH).zip(row.chunks(BATCH)) {
         let batch = start..start + values.len();
@@ -182,13 +212,13 @@ fn scatter<T: Real>(
             (pairs[0][i], pairs[1][i]) = (share(near[0], x[i]), share(near[1], x[i]));
             (pairs[2][i], pairs[3][i]) = (share(far[0], x[i]), share(far[1], x[i]));
         }
-        for (i, &corner) in (0..BATCH).zip(&landings.corners[batch]) {
-            for (offset, pair) in offsets.into_iter().zip(&pairs) {
-                for (step, term) in pair[i].into_iter().enumerate() {
-                    if let Some(sum) = part.get_mut((corner + offset + step).wrapping_sub(first)) {
-                        *sum += term;
-                    }
-                }
+        let corners = &landings.corners[batch];
+        prefetch(whole, offsets, corners);
+        for (i, &corner) in (0..BATCH).zip(corners) {
+            let corner = corner.wrapping_sub(first);
+            for n in 0..4 {
+                add(corner.wrapping_add(offsets[n]), pairs[n][i][0]);
+                add(corner.wrapping_add(offsets[n] + 1), pairs[n][i][1]);
             }
         }
     }

@@ -10,11 +10,42 @@ pub const OUTSIDE: usize = 1 << 51;
 /// Adding this leaves a whole number in a double's low bits, which vectorises as a cast does not.
 const LOW_BITS: f64 = (1_u64 << 52) as f64;
 
+/// The most voxels in a [`Run`].
+const RUN: usize = 8;
+
+/// Voxels along x between the same two nodes. A short run is computed as a whole vector too, and
+/// the next one overwrites the excess.
+struct Run<T> {
+    start: usize,
+    nodes: [usize; 2],
+    fractions: [T; RUN],
+}
+
+fn runs<T: Real>(brackets: &[Bracket]) -> Vec<Run<T>> {
+    let cells = brackets.chunk_by(|a, b| (a.lower, a.upper) == (b.lower, b.upper));
+    let mut end = 0;
+    let run = |brackets: &[Bracket]| {
+        let fraction = |i| {
+            brackets
+                .get(i)
+                .map_or(0.0, |bracket: &Bracket| bracket.fraction)
+        };
+        end += brackets.len();
+        Run {
+            start: end - brackets.len(),
+            nodes: [brackets[0].lower as usize, brackets[0].upper as usize],
+            fractions: std::array::from_fn(|i| T::from_double(fraction(i))),
+        }
+    };
+    cells.flat_map(|cell| cell.chunks(RUN)).map(run).collect()
+}
+
 pub struct Landings<'a, T> {
     warp: &'a Warp<'a>,
     level: Level,
     /// Whether the field's nodes along x are the voxels themselves.
     is_dense: bool,
+    runs: Vec<Run<T>>,
     /// 0, 1, 2 and so on.
     indices: Vec<T>,
     /// Rows of the field's nodes.
@@ -41,7 +72,11 @@ fn move_towards<T: Real>(values: &mut [T], uppers: &[T], bracket: Bracket) {
 /// Not inlined, as it holds a loop for every class.
 #[inline(never)]
 pub fn read_row<T: Real>(source: Elements, row: usize, target: &mut [T]) {
-    (source.slice(row * target.len()..(row + 1) * target.len())).read_into(target);
+    let source = source.slice(row * target.len()..(row + 1) * target.len());
+    match source.class() == T::CLASS {
+        true => target.copy_from_slice(source.values()),
+        false => source.read_into(target),
+    }
 }
 
 /// Whether a shift from `index` stays inside, and its whole and fractional voxels once clamped.
@@ -63,10 +98,11 @@ impl<'a, T: Real> Landings<'a, T> {
             warp,
             level: Level::new(),
             is_dense: brackets.all(|(i, bracket)| [bracket.lower, bracket.upper] == [i, i]),
+            runs: runs(&warp.axes[0].brackets),
             indices: (0..width).map(|i| T::from_double(i as f64)).collect(),
             nodes: [(); 3].map(|()| vec![T::zero(); nodes]),
             corners: vec![0; width],
-            fractions: [(); 3].map(|()| vec![T::zero(); width]),
+            fractions: [(); 3].map(|()| vec![T::zero(); width + RUN]),
         }
     }
 
@@ -108,12 +144,14 @@ impl<'a, T: Real> Landings<'a, T> {
             move_towards(nodes, uppers, along_y);
         }
         if self.is_dense {
-            shifts.copy_from_slice(&nodes[..shifts.len()]);
+            shifts[..x.brackets.len()].copy_from_slice(&nodes[..x.brackets.len()]);
         } else {
-            let nodes = nodes.as_slice();
-            for (shift, bracket) in shifts.iter_mut().zip(&x.brackets) {
-                let (lower, upper) = (nodes[bracket.lower as usize], nodes[bracket.upper as usize]);
-                *shift = between(lower, upper, T::from_double(bracket.fraction));
+            for run in &self.runs {
+                let (lower, upper) = (nodes[run.nodes[0]], nodes[run.nodes[1]]);
+                let (shifts, fractions) = (&mut shifts[run.start..][..RUN], run.fractions);
+                for i in 0..RUN {
+                    shifts[i] = between(lower, upper, fractions[i]);
+                }
             }
         }
         shifts[..x.covered.start].fill(T::zero());

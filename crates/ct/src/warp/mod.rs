@@ -106,8 +106,8 @@ pub fn run<T: Real>(
     monitor: &Monitor,
 ) -> Result<()> {
     let [on_core, in_kernel] = match direction {
-        Direction::Forward => [3e-9, 20e-12],
-        Direction::Adjoint => [6e-9, 100e-12],
+        Direction::Forward => [8e-9, 20e-12],
+        Direction::Adjoint => [14e-9, 100e-12],
     };
     let cost = Cost {
         one_core_seconds: output.len() as f64 * on_core,
