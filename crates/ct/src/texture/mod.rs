@@ -62,7 +62,7 @@ impl<T: Real> Texture<T> {
         }
     }
 
-    /// `points` is n x 3, in indices from 1, and `values` n x channels. A point with a NaN gives NaN.
+    /// `points` is n x 3, in indices from 1, and `values` n x channels. A NaN gives NaN.
     pub fn sample(&self, points: Elements, values: &mut [T], monitor: &Monitor) -> Result<()> {
         monitor.begin(values.len());
         match self {

@@ -1,4 +1,4 @@
-//! Where the voxels of a row land, for the CPU. The loops are written for the compiler to vectorise.
+//! Where the voxels of a row land, for the CPU, in loops that the compiler can vectorise.
 
 use fearless_simd::{Level, dispatch};
 use lumex_base::{Elements, Real};
