@@ -2,7 +2,6 @@
 
 use lumex_base::tiff_stack::Stack;
 use lumex_base::{Array, Element, Elements, Error, Monitor, Result, describe_shape, for_class};
-use tiff::encoder::colortype::Gray32Float;
 
 /// Writes one page for each plane of `images`.
 pub fn write(name: &str, images: Array, monitor: &Monitor) -> Result<()> {
@@ -21,7 +20,7 @@ pub fn write(name: &str, images: Array, monitor: &Monitor) -> Result<()> {
         description: None,
         resolution: None,
     };
-    stack.write::<Gray32Float>(name, monitor, |page, top, strip| {
+    stack.write(name, monitor, |page, top, strip| {
         let start = page * rows * columns;
         let from_top = images.elements.slice(start + top..start + rows * columns);
         to_row_major(from_top, rows, columns, strip);

@@ -8,8 +8,8 @@ use tiff::encoder::Rational;
 use tiff::tags::Tag;
 
 use super::decoder::Decoder;
-use crate::geometry::Vector;
-use crate::grid::Grid;
+use crate::geometry::{LARGEST_PARAMETER, Vector};
+use crate::grid::{FINEST_SPACING, Grid};
 
 const INCH: f64 = 25.4;
 /// The dots an inch that programs write when they know no better.
@@ -33,14 +33,11 @@ impl Description {
         }
     }
 
-    /// Without `images=`, which tells ImageJ that the pages' pixels are adjacent.
     pub fn text_for(grid: &Grid) -> String {
         let list = |values: Vector| values.map(describe_number).join(" ");
-        let mut text = format!(
-            "ImageJ=1.11a\nslices={}\nunit=mm\nspacing={}\n",
-            grid.size[2],
-            describe_number(grid.spacing[2])
-        );
+        let (slices, step) = (grid.size[2], describe_number(grid.spacing[2]));
+        let mut text =
+            format!("ImageJ=1.11a\nimages={slices}\nslices={slices}\nunit=mm\nspacing={step}\n");
         for (key, index) in ORIGIN_KEYS.iter().zip(grid.indices([0.0; 3])) {
             text += &format!("{key}={}\n", describe_number(index));
         }
@@ -58,7 +55,7 @@ impl Description {
     }
 
     fn numbers<const N: usize>(&self, key: &str) -> Option<[f64; N]> {
-        let number = |word: &str| word.parse().ok().filter(|value: &f64| value.is_finite());
+        let number = |word: &str| word.parse().ok().filter(|value: &f64| value.abs() < 1e20);
         let numbers: Option<Vec<_>> = self.get(key)?.split(' ').map(number).collect();
         numbers?.try_into().ok()
     }
@@ -67,8 +64,9 @@ impl Description {
     /// labelled.
     pub fn dimensions(&self, pages: usize) -> [usize; 3] {
         let counts = ["channels", "slices", "frames"].map(|key| self.count(key).unwrap_or(1));
+        let is_usual = self.get("order").is_none_or(|order| order == "czt");
         match counts.into_iter().fold(1, usize::saturating_mul) == pages {
-            true if !counts.contains(&pages) => counts,
+            true if is_usual && !counts.contains(&pages) => counts,
             _ => [1, pages, 1],
         }
     }
@@ -90,7 +88,8 @@ impl Description {
 
     /// The spacing, which is 1 where the file has none, and the origin if it has one.
     pub fn placement(&self, decoder: &mut Decoder) -> (Vector, Option<Vector>) {
-        let is_spacing = |spacing: &Vector| spacing.iter().all(|&mm| mm > 0.0 && mm.is_finite());
+        let lengths = FINEST_SPACING..=LARGEST_PARAMETER;
+        let is_spacing = |spacing: &Vector| spacing.iter().all(|mm| lengths.contains(mm));
         if let Some(spacing) = self.numbers(EXACT_SPACING).filter(is_spacing) {
             return (spacing, self.numbers(EXACT_ORIGIN));
         }
