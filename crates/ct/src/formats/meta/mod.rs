@@ -1,6 +1,7 @@
 //! ITK's MetaImage: a header of `Key = value` lines, with the data after it (MHA) or in other files
 //! (MHD). Channels are interleaved.
 
+mod deflate;
 mod header;
 mod orientation;
 mod parts;

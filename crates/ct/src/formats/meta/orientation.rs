@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::header::Header;
 use crate::formats::Layout;
+use crate::geometry::LARGEST_PARAMETER;
 use crate::grid::Grid;
 
 /// A direction this close to an axis lies along it: a hundredth of a voxel in a thousand.
@@ -24,13 +25,13 @@ impl Orientation {
     /// Also gives the grid of the turned image.
     pub fn read(header: &Header, sizes: &[usize]) -> Result<(Self, Grid)> {
         let rank = sizes.len();
+        let is_tame = |value: &f64| value.abs() <= LARGEST_PARAMETER;
         let numbers = |names: &[&str], count| {
-            let is_finite = |value: &f64| value.is_finite();
-            header.values(names, count, "a number such as -0.5", is_finite)
+            header.values(names, count, "a number such as -0.5, within 1e9", is_tame)
         };
         let lengths = |name| {
-            let is_length = |value: &f64| value.is_normal();
-            header.values(&[name], rank, "a length such as 0.5", is_length)
+            let is_length = |value: &f64| is_tame(value) && value.is_normal();
+            header.values(&[name], rank, "a length such as 0.5, up to 1e9", is_length)
         };
         let spacing = match lengths("ElementSpacing")? {
             None => lengths("ElementSize")?,

@@ -4,19 +4,15 @@ use std::borrow::Cow;
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use flate2::{Compress, Compression, FlushCompress};
 use lumex_base::{Class, Error, Monitor, Result, describe_number, files, for_class, memory};
 use rayon::prelude::*;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::ELEMENT_TYPES;
+use super::deflate::{self, EMPTY_LAST_BLOCK, ZLIB_OPENING};
 use crate::formats::Image;
 use crate::formats::bytes::PIECE;
 
-/// ITK's level. Level 1 has only fixed codes, which make noisy data larger.
-const LEVEL: Compression = Compression::new(2);
-const ZLIB_OPENING: [u8; 2] = [0x78, 0x5e];
-const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 const PIECES_PER_THREAD: usize = 4;
 
 pub fn write_joined(name: &str, image: Image, compress: bool, monitor: &Monitor) -> Result<()> {
@@ -125,7 +121,7 @@ fn write_data(
         let plain = interleaved(image, index / frame_pieces, first, count)?;
         let length = plain.len();
         let (checksum, stored) = match compress {
-            true => (adler32(1, &plain), deflate(&plain)?.into()),
+            true => (adler32(1, &plain), deflate::blocks(&plain)?.into()),
             false => (0, plain),
         };
         monitor.advance(length)?;
@@ -193,14 +189,4 @@ fn interleaved(
         }
     });
     Ok(bytes.into())
-}
-
-/// Blocks that end on a whole byte, and that others may follow.
-fn deflate(plain: &[u8]) -> Result<Vec<u8>> {
-    let (mut deflater, mut stored) = (Compress::new(LEVEL, false), Vec::new());
-    memory::reserve(&mut stored, plain.len() + plain.len() / 4 + 64)?;
-    match deflater.compress_vec(plain, &mut stored, FlushCompress::Sync) {
-        Ok(_) if stored.len() < stored.capacity() => Ok(stored),
-        outcome => Err(Error::Internal(format!("deflate gave {outcome:?}"))),
-    }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use lumex_base::{Error, Monitor, Result, Source, describe_number, text};
 use quick_xml::Reader;
+use quick_xml::errors::{Error as XmlError, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 
 use super::{GANTRY_ANGLE, PARAMETERS, ROOT};
@@ -84,12 +85,12 @@ impl<'a> Parser<'a> {
     /// The next event within the root.
     fn next(&mut self) -> Result<Event<'a>> {
         self.monitor.check()?;
-        let event = self.xml.read_event();
-        let is_at_end = self.xml.get_ref().is_empty();
-        match event {
-            Ok(Event::Eof) => Err(self.cut_short()),
-            Err(quick_xml::Error::Syntax(_)) if is_at_end => Err(self.cut_short()),
-            Err(cause) => Err(self.bad(format!("{:.200}", cause.to_string()))),
+        match self.xml.read_event() {
+            Err(XmlError::Syntax(cause @ SyntaxError::InvalidBangMarkup)) => Err(self.bad(cause)),
+            // Every other fault of syntax is something that the end of the text leaves open.
+            Ok(Event::Eof) | Err(XmlError::Syntax(_)) => Err(self.cut_short()),
+            Err(XmlError::IllFormed(cause)) => Err(self.bad(format!("{:.200}", cause.to_string()))),
+            Err(cause) => Err(self.bad(cause)),
             Ok(event) => Ok(event),
         }
     }
