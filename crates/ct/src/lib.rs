@@ -27,6 +27,7 @@ pub mod motion;
 pub mod phantom;
 
 pub mod scan;
+pub mod solve;
 
 pub mod texture;
 

@@ -14,6 +14,8 @@ mod field_of_view;
 
 mod layout;
 
+mod solve;
+
 mod projectors;
 
 mod phantoms;
@@ -39,6 +41,7 @@ lumex_mex::gateway!("ct", {
     "fdk" => fdk::fdk,
 
     // Solvers
+    "reconstruct" => solve::reconstruct,
 
     // Textures and warps
     "Texture" => texture::create,
