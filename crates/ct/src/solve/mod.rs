@@ -9,12 +9,15 @@ mod resident;
 mod sart;
 mod space;
 mod subsets;
+#[cfg(test)]
+mod tests;
 mod tv;
 
 use lumex_base::{Device, Elements, Error, Monitor, Real, Result};
 use lumex_gpu::{Backend, Cost, run_on};
 
 use crate::fdk::require_finite;
+use crate::joseph;
 use crate::scan::Scan;
 use history::History;
 pub use history::Stop;
@@ -25,8 +28,6 @@ use subsets::Subsets;
 
 pub const MOST_ITERATIONS: usize = 1_000_000;
 
-const CORE_SAMPLES_PER_SECOND: f64 = 5e8;
-const GPU_SAMPLES_PER_SECOND: f64 = 1.2e12;
 /// The launches around one call of a projector, and the wait for their sums.
 const GPU_CALL_SECONDS: f64 = 100e-6;
 
@@ -104,17 +105,14 @@ impl Problem<'_> {
     }
 
     fn cost<T>(&self, subsets: &Subsets) -> Cost {
-        let Scan { panel, volume, .. } = self.scan;
-        let passes = 2.0 * self.iterations as f64;
-        let samples = passes * panel.count() as f64 * volume.size[0].max(volume.size[2]) as f64;
-        let calls = passes * subsets.ranges.len() as f64;
-        let start = self.start.map_or(0, |start| start.bytes().len());
+        let (pass, passes) = (joseph::cost(self.scan), 2.0 * self.iterations as f64);
+        let calls = subsets.ranges.len() as f64;
+        let inputs = self.start.into_iter().chain([self.projections]);
+        let uploaded: usize = inputs.map(|input| input.bytes().len()).sum();
         Cost {
-            one_core_seconds: samples / CORE_SAMPLES_PER_SECOND,
-            kernel_seconds: samples / GPU_SAMPLES_PER_SECOND + calls * GPU_CALL_SECONDS,
-            transferred_bytes: self.projections.bytes().len()
-                + start
-                + volume.count() * size_of::<T>(),
+            one_core_seconds: passes * pass.one_core_seconds,
+            kernel_seconds: passes * (pass.kernel_seconds + calls * GPU_CALL_SECONDS),
+            transferred_bytes: uploaded + self.scan.volume.count() * size_of::<T>(),
         }
     }
 
