@@ -78,7 +78,7 @@ end
 
 function testCglsFindsTheKrylovMinima(device)
     p = smallProblem();
-    assertIterates(p, device, krylovSolutions(p, zeros(315, 1), 10));
+    assertIterates(p, device, krylovSolutions(p, zeros(315, 1), 6));
     start = randn(p.grid.size);
     assertIterates(p, device, krylovSolutions(p, start(:), 6), 'Method', 'CGLS', 'Start', start);
 end
@@ -195,5 +195,5 @@ function testTheDefaultWeightFollowsTheDataAndTheUnits(device)
     noisier = p;
     noisier.proj.data = p.proj.data + 10 * randn(size(p.proj.data));
     [~, other] = solve(noisier, device, 'Method', 'tv', 'Iterations', 0);
-    assert(other.lambda > 5 * info.lambda);
+    assert(other.lambda > 3 * info.lambda);
 end

@@ -20,11 +20,13 @@ function testSirtMatchesRtk(device)
             'Iterations', 30, 'NonNegative', true, 'Device', device, 'Progress', false);
         assertClose([info.residual(end), max(vol.data(:))], [residual, peak], 1e-5, name);
         assertClose(vol.data, expected.data, 1e-3 * peak, name);
+        inner = {3:126, ':', 3:126};
+        assertClose(vol.data(inner{:}), expected.data(inner{:}), 1e-4 * peak, name);
     end
 end
 
 function testTheDiscResemblesItsSegmentation(device)
-% 60 degrees cannot give the disc's holes sharply, but must put them nearer than in any mirror image.
+% 60 degrees smear the holes, but must put them nearer to their places than to any mirror image's.
     requireImageFiles();
     [proj, g] = measuredScan('ta_sparse_example');
     mask = imread(dataFile('ct/real/htc2022_ta_full_recon_fbp_seg.png')) > 0;
@@ -37,6 +39,6 @@ function testTheDiscResemblesItsSegmentation(device)
             'Progress', false);
         picture = double(squeeze(vol.data))';
         likeness = @(other) corr(picture(:), other(:));
-        disp([likeness(mask), max(cellfun(likeness, mirrored))])
+        assert(likeness(mask) > max(0.68, 0.05 + max(cellfun(likeness, mirrored))), row{1});
     end
 end

@@ -121,16 +121,16 @@ function testAnExactFitStaysPut(device)
     end
 end
 
-function p = largerProblem()
-% In single the projections take 1.4 MiB, and a volume 0.6 MiB.
-    p.g = lumex.ct.geometry(300, 500, (0:46) * 7.7, 'OutOfPlane', 2);
+function p = largerProblem(views)
+% In single a view takes 30 KiB, and a volume 0.6 MiB.
+    p.g = lumex.ct.geometry(300, 500, (1:views) * 355 / views, 'OutOfPlane', 2);
     p.grid = lumex.ct.grid([61 45 57], [1.1 1.3 1.2]);
     head = lumex.ct.ellipsoids('modified', 30);
     p.proj = lumex.ct.projectPhantom(head, p.g, lumex.ct.grid([101 77], 1.3));
 end
 
 function testResultsDoNotDependOnTheThreads()
-    p = largerProblem();
+    p = largerProblem(5);
     for method = {'cgls', 'tv'}
         solve = solverOf(p, 'cpu', 'Method', method{1}, 'Iterations', 2);
         setenv('LUMEX_THREADS', '');
@@ -143,7 +143,7 @@ end
 function testSplitEqualsUnsplit()
 % The caps leave room for all of OS-SART's normalisers, for some, and for no vectors at all.
     for gpu = requireGpus()
-        p = largerProblem();
+        p = largerProblem(47);
         for method = allMethods()
             solve = solverOf(p, gpu, 'Method', method{1}, 'Iterations', 3, 'NonNegative', true);
             setenv('LUMEX_GPU_MEMORY', '');

@@ -22,7 +22,7 @@ function [vol, info] = reconstruct(varargin)
 %     residual     norm(b - A x) / norm(b) after each iteration, as a column; not divided if b is 0
 %     iterations   how many were done
 %     stopReason   'iterations', 'tolerance', or 'converged' if CGLS could gain no more
-%     method, nonNegative, tolerance, relaxation, subsets, lambda   as used; [] if they do not apply
+%     method, nonNegative, tolerance, relaxation, subsets, lambda   as used, or else []
 %
 %   Options:
 %     'Iterations'   from 0 to 1e6; default 20
@@ -34,7 +34,7 @@ function [vol, info] = reconstruct(varargin)
 %     'Subsets'      for 'ossart': from 1 to the number of views; default 10, or all if fewer.
 %                    They are visited in golden-ratio order
 %     'Lambda'       for 'tv', in 1/mm for line integrals; larger is smoother. The default follows
-%                    the noise and the scale of PROJ: adjust INFO.lambda by factors of 2
+%                    the noise and scale of PROJ, and GRID: adjust INFO.lambda by factors of 2
 %     'Exact'        changes nothing, since these projectors always have exact weights
 %     'Device'       'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'    'single' or 'double'; the default is double for double data, else single
@@ -44,8 +44,8 @@ function [vol, info] = reconstruct(varargin)
 %   'ossart' for INFO or 'Tolerance'. A GPU keeps two sets of projections (three for 'sirt') and
 %   four volumes (nine for 'tv'). If they do not fit, they stay on the host and the work is split.
 %
-%   After 10 iterations the CPU and a GPU should agree within 1e-3 (single) or 1e-9 (double) of the
-%   peak. CGLS magnifies rounding, so its volumes drift further apart while fitting equally well.
+%   The CPU and a GPU agree within 1e-3 (single) or 1e-9 (double) of the peak. CGLS magnifies
+%   rounding, so after about six iterations the two may be as far apart as one iteration's change.
 %
 %   Example:
 %     g = lumex.ct.geometry(300, 450, 0:12:348);

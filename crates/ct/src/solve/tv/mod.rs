@@ -1,11 +1,11 @@
 //! Minimises `|b - A x|² / 2 + lambda * sum(|grad x|) * voxel volume`, where `grad` takes forward
 //! differences in mm, and is zero across the volume's far faces.
 //!
-//! The method is Nien and Fessler's relaxed linearised augmented Lagrangian (IEEE Trans. Med.
-//! Imaging 35, 2016) without subsets, which can diverge on sparse scans. An iteration takes one
-//! pass of each projector, as FISTA's does, but gets about twice as far. `A'A 1` bounds `A'A`, and
-//! so gives each voxel its step. Between the passes the volume is denoised by projected gradients
-//! on the dual, which go on from where they last stopped.
+//! The method is Nien and Fessler's relaxed linearised augmented Lagrangian, without the subsets
+//! that make it diverge on sparse scans. An iteration takes one pass of each projector, as FISTA's
+//! does, but gets about twice as far. `A'A 1` bounds `A'A`, and so gives each voxel its step.
+//! Between the passes the volume is denoised by projected gradients on the dual, which go on from
+//! where they last stopped.
 
 mod weight;
 

@@ -4,8 +4,10 @@ use crate::solve::Problem;
 
 /// Near the least error on sparse scans of phantoms, with noise from 0.5% to 5% of the peak.
 const STRENGTH: f64 = 0.7;
-/// Voxels cannot fit even noiseless data better than about this part of its RMS.
-const MODEL_ERROR: f64 = 0.01;
+/// At edges, voxels misfit even noiseless data by about what this many of them add to a ray.
+const MISFIT_VOXELS: f64 = 4.0;
+/// The same relative to the data's RMS, at most, which only the coarsest grids reach.
+const LARGEST_MISFIT: f64 = 0.08;
 const NOISE_SAMPLES: usize = 1 << 16;
 /// The median of `|a - 2b + c|` for independent values of unit normal noise.
 const MEDIAN_BEND: f64 = 1.652_156;
@@ -35,7 +37,8 @@ fn noise(problem: &Problem) -> f64 {
 pub fn suggest(problem: &Problem, measured_square: f64, coverage: f64) -> f64 {
     let grid = &problem.scan.volume;
     let rms = (measured_square / problem.projections.len() as f64).sqrt();
-    let deviation = noise(problem).hypot(MODEL_ERROR * rms);
+    let misfit = (MISFIT_VOXELS / grid.size[0].max(grid.size[2]) as f64).min(LARGEST_MISFIT);
+    let deviation = noise(problem).hypot(misfit * rms);
     let is_flat = grid.size[1] == 1;
     let ([dx, dy, dz], voxel) = (grid.spacing, grid.spacing.iter().product::<f64>());
     let side = if is_flat {
