@@ -45,7 +45,7 @@ end
 function testColumnsAreTheFirstDimension()
     requireImageFiles();
     [stem, cleanup] = scratchFile(); %#ok<ASGLU>
-    picture = randomValues([5 9], 'uint16');
+    picture = randomValues([5 9], 'uint8');
     imwrite(picture, [stem '.tif']);
     assertEqual(dataOf(lumex.ct.readImage([stem '.tif'])), picture');
     lumex.ct.writeImage([stem '.tif'], struct('data', picture, 'spacing', 1, 'origin', 0));
@@ -146,7 +146,8 @@ end
 function testFlatFieldsAmongTheProjectionsArePointedOut()
     [folder, cleanup] = folderOf({'flat1.tif', 'proj1.tif', 'proj2.tif'}); %#ok<ASGLU>
     assertEqual(warningOf(@() placesIn(folder)), 'lumex:ct:readImage:mixedNames');
-    assertEqual(warningOf(@() placesIn(fullfile(folder, 'proj*'))), '');
+    pattern = fullfile(folder, 'proj*');
+    assertEqual(warningOf(@() placesIn(pattern)), '');
 end
 
 function testFilesOfSeveralSlicesAndOfEitherFormat()

@@ -3,7 +3,7 @@ function bytes = tiffBytes(pages, varargin)
 %   A plane's first dimension is the page's columns. Options:
 %     'big', 'bigEndian'  true for BigTIFF, or for the most significant byte first
 %     'compression'       1 (none), 5 (LZW), 8 (deflate) or 32773 (PackBits)
-%     'rows'              in each strip
+%     'band'              the rows in each strip
 %     'gap'               bytes between strips
 %     'tags'              rows of a tag and its value: text, whole numbers, or {[top bottom]}
 %     'tagged'            the pages that get those tags; by default all
@@ -12,7 +12,7 @@ function bytes = tiffBytes(pages, varargin)
     if ~iscell(pages)
         pages = num2cell(pages, [1 2]);
     end
-    o = struct('big', false, 'bigEndian', false, 'compression', 1, 'rows', 2, 'gap', 0, ...
+    o = struct('big', false, 'bigEndian', false, 'compression', 1, 'band', 2, 'gap', 0, ...
                'tags', {cell(0, 2)}, 'tagged', 1:numel(pages), 'described', numel(pages));
     for given = reshape(varargin, 2, [])
         o.(given{1}) = given{2};
@@ -38,16 +38,16 @@ end
 
 function [bytes, tags] = withPixels(bytes, page, o)
     [starts, lengths] = deal([]);
-    for top = 1:o.rows:size(page, 2)
-        strip = storedBytes(page(:, top:min(end, top + o.rows - 1)), o.bigEndian);
-        strip = encoded(strip, o.compression);
+    for top = 1:o.band:size(page, 2)
+        coded = storedBytes(page(:, top:min(end, top + o.band - 1)), o.bigEndian);
+        coded = encoded(coded, o.compression);
         starts(end + 1) = numel(bytes); %#ok<AGROW>
-        lengths(end + 1) = numel(strip); %#ok<AGROW>
-        bytes = [bytes, strip, zeros(1, o.gap, 'uint8')]; %#ok<AGROW>
+        lengths(end + 1) = numel(coded); %#ok<AGROW>
+        bytes = [bytes, coded, zeros(1, o.gap, 'uint8')]; %#ok<AGROW>
     end
     format = 1 + strncmp(class(page), 'int', 3) + 2 * isfloat(page);
     tags = {256, size(page, 1); 257, size(page, 2); 258, 8 * numel(storedBytes(page(1))); ...
-            259, o.compression; 262, 1; 273, starts; 278, o.rows; 279, lengths; 339, format};
+            259, o.compression; 262, 1; 273, starts; 278, o.band; 279, lengths; 339, format};
 end
 
 function bytes = encoded(bytes, compression)
