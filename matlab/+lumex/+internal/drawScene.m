@@ -15,8 +15,8 @@ if ~lumex.internal.usesGnuplot(parent)
     drawParts(parent, parts, [0 1 0; 0 0 1; 1 0 0]);
     set(parent, 'XLim', limits(:, 3), 'YLim', limits(:, 1), 'ZLim', limits(:, 2), ...
         'XTick', ticks{3}, 'YTick', ticks{1}, 'ZTick', ticks{2}, 'XDir', 'normal', ...
-        'YDir', 'normal', 'XGrid', 'on', 'YGrid', 'on', 'DataAspectRatio', [1 1 1], ...
-        'View', [direction(1) + 90, direction(2)]);
+        'YDir', 'normal', 'XGrid', 'on', 'YGrid', 'on', 'ZGrid', 'on', ...
+        'DataAspectRatio', [1 1 1], 'View', [direction(1) + 90, direction(2)]);
     xlabel(parent, labels{3});
     ylabel(parent, labels{1});
     zlabel(parent, labels{2});
@@ -48,7 +48,9 @@ for part = parts
     elseif any(toAxes(:, 3))
         line(common{:}, 'XData', at(:, 1), 'YData', at(:, 2), 'ZData', at(:, 3));
     else
-        line(common{:}, 'XData', at(:, 1), 'YData', at(:, 2));
+        flat = line(common{:}, 'XData', at(:, 1), 'YData', at(:, 2));
+        % gnuplot's markers are larger than the other toolkits'.
+        set(flat, 'MarkerSize', 0.6 * get(flat, 'MarkerSize'));
     end
 end
 end

@@ -53,8 +53,8 @@ sources = toWorld(g, 1:numel(g.angles), [g.sourceOffset, g.sid]);
 names = {'source', 'rays'};
 % Dots, since a line would hide gaps, and cut across a scan whose views are not in order.
 parts = [linePart('path', sources, red, 'LineStyle', 'none', 'Marker', '.', ...
-                  'MarkerSize', 3 + 2 * (numel(g.angles) <= 120)), ...
-         dotPart('source', sources(chosen, :), red, 6), ...
+                  'MarkerSize', 5 + 3 * (numel(g.angles) <= 120)), ...
+         dotPart('source', sources(chosen, :), red, 9), ...
          wordPart(names{1 + isParallel}, ...
                   1.12 * sources(chosen, :) - [0, 0.14 * g.sid(chosen), 0], red)];
 end
@@ -84,7 +84,7 @@ for d = 1:2
     parts = [parts, linePart(names{d}, onPanel(arrow), [0 0 0], 'LineWidth', 2), ...
              wordPart(names{d}, onPanel(first + along - 0.3 * fliplr(along)), [0 0 0])]; %#ok<AGROW>
 end
-parts(end + 1) = dotPart('firstPixel', onPanel(first), blue, 5);
+parts(end + 1) = dotPart('firstPixel', onPanel(first), blue, 7);
 end
 
 function parts = volumeParts(volume, corners)
@@ -92,7 +92,7 @@ green = [0.15 0.5 0.2];
 corners(9, :) = NaN;
 edges = corners([1:4 1 5:8 5 9 2 6 9 3 7 9 4 8], :);
 parts = [linePart('volume', edges, green, 'LineWidth', 1.25), ...
-         dotPart('firstVoxel', volume.origin, green, 4)];
+         dotPart('firstVoxel', volume.origin, green, 6)];
 end
 
 function part = linePart(tag, points, color, varargin)
