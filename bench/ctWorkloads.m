@@ -30,8 +30,7 @@ function workloads = ctWorkloads()
          @(proj, device) lumex.ct.reconstruct(proj, medium.g, medium.voxels, 'Method', 'cgls', ...
                                               'Iterations', 20, 'Progress', false, ...
                                               'Device', device), gpu}
-        warping(main, false)
-        warping(main, true)
+        warping(main)
         cpuFdk(1, :)
         operators(setfield(small, 'name', 'cpu 128^3'), false, {'cpu', 'core'})
     ];
@@ -76,12 +75,12 @@ function workloads = operators(s, isExact, runs)
     };
 end
 
-function workload = warping(s, isExact)
+function workload = warping(s)
 % A smooth field of up to 5 mm, on a grid an eighth as fine as the volume's.
     field = lumex.ct.grid([65 65 65], 4);
     [x, y, z] = ndgrid(single(linspace(-pi, pi, 65)));
     field.data = 5 * cat(4, sin(y) .* cos(z), sin(z) .* cos(x), sin(x) .* cos(y));
-    workload = {nameOf(s, isExact, 'warp'), s.volume, ...
-                @(vol, device) lumex.ct.warp(vol, field, 'Exact', isExact, 'Progress', false, ...
-                                             'Device', device), {'gpu'}};
+    workload = {nameOf(s, false, 'warp'), s.volume, ...
+                @(vol, device) lumex.ct.warp(vol, field, 'Progress', false, 'Device', device), ...
+                {'gpu'}};
 end
