@@ -9,13 +9,14 @@ end
 
 function result = withData(call, data, varargin)
     inputs = call.inputs;
-    inputs(cellfun(@(input) isequal(size(input), size(inputs{1})) && ...
-                            strcmp(class(input), class(inputs{1})), inputs)) = {data};
+    goesWithIt = cellfun(@(input) isequal(size(input), size(inputs{1})) && ~isstruct(input) && ...
+                                  strcmp(class(input), class(inputs{1})), inputs);
+    inputs([1, find(goesWithIt)]) = {data};
     result = call.fn(inputs{:}, varargin{:});
 end
 
 function result = withArray(call, array, varargin)
-% The array is the data, the counts of a data set, or the weights of visibilities.
+% The array is the data, or the field that holds the most numbers in it.
     if strcmp(call.kind, 'dataSet')
         array = dataSet(array, 12.5 / 9);
     elseif strcmp(call.kind, 'observation')
@@ -25,6 +26,10 @@ function result = withArray(call, array, varargin)
             'weight', array);
     elseif strcmp(call.kind, 'measurements')
         array = setfield(call.inputs{1}, 'nW', array);
+    elseif any(strcmp(call.kind, {'volume', 'projections', 'counts'}))
+        array = setfield(call.inputs{1}, 'data', array);
+    elseif strcmp(call.kind, 'geometry')
+        array = setfield(call.inputs{1}, 'sid', array);
     end
     result = withData(call, array, varargin{:});
 end
@@ -81,8 +86,10 @@ function testDataOfTheWrongKind()
         for k = 1 + strcmp(call.kind, 'samples'):numel(wrong) - 2 * strcmp(call.kind, 'planes')
             assertError(@() withArray(call, wrong{k}), [call.prefix 'badClass']);
         end
-        if isstruct(call.inputs{1})
+        if isstruct(call.inputs{1}) && ~strcmp(call.kind, 'counts')
             assertError(@() withData(call, ones(5, 7, 32)), [call.prefix 'badClass']);
+        end
+        if isstruct(call.inputs{1}) && ~strcmp(call.kind, 'geometry')
             assertError(@() withData(call, struct('a', 1)), [call.prefix 'missingField']);
         end
     end
@@ -136,7 +143,8 @@ function testMatricesWithoutFullStorage(device)
     compact = {identity, eye(7, 9, 'single'), identity([2:9 1], :), 0:0.125:1};
     % A data set's counts may be a vector but no other matrix, and samples are integers.
     suitable = struct('matrix', 1:4, 'planes', 1:4, 'dataSet', 4, 'samples', [], 'size', [], ...
-        'observation', 1:3, 'measurements', 4, 'baselines', []);
+        'observation', 1:3, 'measurements', 4, 'baselines', [], 'volume', 1:4, 'counts', 1:4, ...
+        'projections', [], 'ellipsoids', [], 'geometry', []);
     for call = computingCalls()
         if strcmp(call.name, 'regionDecays')
             call.inputs{2} = 1;

@@ -81,6 +81,14 @@ function testAutoKeepsTinyWorkOnTheCpu()
     assertRanOn('cpu');
     lumex.radio.dirty(randomObservation(5, 2, 0.01, 10), 8, 0.01, 'Device', 'auto');
     assertRanOn('cpu');
+    scanAtSize(8, 'Device', 'auto');
+    assertRanOn('cpu');
+end
+
+function scanAtSize(side, varargin)
+    vol = struct('data', ones(side, side, side, 'single'), 'spacing', 1, 'origin', -side / 2);
+    g = lumex.ct.geometry(4 * side, 6 * side, (1:side) * 360 / side);
+    lumex.ct.project(vol, g, lumex.ct.grid([2 2] * side, 1), varargin{:});
 end
 
 function testAutoSendsHeavyWorkToTheGpu()
@@ -89,6 +97,8 @@ function testAutoSendsHeavyWorkToTheGpu()
     lumex.csdd.score(rand(300, 400), [2 4], 'Device', 'auto');
     assertRanOn(1);
     lumex.radio.dirty(randomObservation(1e5, 5, 1e-4, 1000), 1024, 1e-4, 'Device', 'auto');
+    assertRanOn(1);
+    scanAtSize(192, 'Device', 'auto');
     assertRanOn(1);
 end
 

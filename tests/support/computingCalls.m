@@ -8,12 +8,13 @@ function calls = computingCalls()
 %     fn, inputs         the call; the first input is the data
 %     kind               of that data: 'matrix' (any real one in 0..1 will do, and the inputs of
 %                        its size go with it), 'planes' (the same, or complex), 'dataSet',
-%                        'samples', 'size', 'observation', 'measurements' or 'baselines'
+%                        'samples', 'size', 'observation', 'measurements', 'baselines', 'volume',
+%                        'projections', 'counts' (an image or an array), 'ellipsoids' or 'geometry'
 %     readsFiles         whether text in place of the data names a file
 %     tolerance          within which the devices agree, as assertResultsAgree takes it
 
     calls = [described('csdd', csddCalls()), described('flim', flimCalls()), ...
-             described('radio', radioCalls())];
+             described('radio', radioCalls()), described('ct', ctCalls())];
 end
 
 function rows = csddCalls()
@@ -83,6 +84,35 @@ function rows = radioCalls()
     };
 end
 
+function rows = ctCalls()
+    g = lumex.ct.geometry(60, 100, 5:30:360, 'ProjectionOffset', [0.4 -0.7]);
+    vol = struct('data', reshape(patternImage(7, 30), 7, 5, 6) / 255, 'spacing', [1 1.5 1.2], ...
+        'origin', [-3 -3.2 -2.9]);
+    proj = struct('data', reshape(patternImage(11, 108), 11, 9, 12) / 255, 'spacing', [2 1.8 1], ...
+        'origin', [-10 -7 0]);
+    field = struct('data', reshape(patternImage(4, 18), 4, 2, 3, 3) / 200, 'spacing', [3 8 4], ...
+        'origin', [-4 -4 -4]);
+    shapes = [1, 0.5 0 -0.3, 2.6 2.1 1.7, 10 20 30; -0.5, 1 0.4 0, 1.1 0.9 1.3, 0 40 0];
+    rows = {
+        'lumex.ct.project', {vol, g, proj}, 'volume', 1e-10
+        'lumex.ct.backproject', {proj, g, vol}, 'projections', 1e-9
+        'lumex.ct.fdk', {proj, g, vol}, 'projections', 1e-10
+        'lumex.ct.reconstruct', {proj, g, vol, 'Iterations', 3}, 'projections', 1e-9
+        'lumex.ct.warp', {vol, field}, 'volume', 1e-13
+        'lumex.ct.warpAdjoint', {vol, field}, 'volume', 1e-11
+        'lumex.ct.Texture', {vol.data}, 'matrix', 1e-13
+        'lumex.ct.lineIntegrals', {proj, 1.5, -0.1}, 'counts', 1e-14
+        'lumex.ct.fieldOfView', {g, lumex.ct.grid([5 4], 2), vol}, 'geometry', 0
+        'lumex.ct.phantom', {shapes, vol}, 'ellipsoids', 1e-6
+        'lumex.ct.projectPhantom', {shapes, g, proj}, 'ellipsoids', 1e-5
+    };
+end
+
+function values = textureSamples(varargin)
+    texture = lumex.ct.Texture(varargin{:});
+    values = texture.sample([1 1 1; 1.3 2.6 1.2; 6.5 0.4 5.9]);
+end
+
 function vis = operatorVisibilities(varargin)
     op = lumex.radio.Operator(varargin{:});
     vis = op.forward(patternImage(11, 14) / 255);
@@ -112,6 +142,8 @@ function calls = described(domain, rows)
                 calls(k).fn = @(varargin) streamedFrame(waveform(), varargin{:});
             case 'Operator'
                 calls(k).fn = @operatorVisibilities;
+            case 'Texture'
+                calls(k).fn = @textureSamples;
             case 'baspOperator'
                 calls(k).fn = @baspDirtyImage;
                 calls(k).runName = 'lumex.radio.Operator';
