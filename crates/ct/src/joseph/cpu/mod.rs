@@ -8,6 +8,7 @@
 
 mod paths;
 mod pieces;
+mod row;
 mod sheets;
 mod singly;
 mod stack;
@@ -36,11 +37,6 @@ const SLAB_SLICES: usize = 16;
 /// Bounds on the pieces that the adjoint holds traced at one time.
 const BATCH_ROWS: usize = 1 << 15;
 const BATCH_PIECES: usize = 1 << 11;
-
-/// One value for each column of a piece.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Row<T>([T; WIDTH]);
 
 pub fn project<T: Real>(
     scan: &Scan,

@@ -5,53 +5,27 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use lumex_base::{Elements, Real};
 
+use super::WIDTH;
 use super::pieces::Piece;
+use super::row::{LANE_NUMBERS, Row, vectors};
 use super::stack::Layout;
-use super::{Row, WIDTH};
+use crate::geometry::Vector;
 use crate::joseph::{FACE_TOLERANCE, MAIN_AXIS_MARGIN};
 use crate::scan::{Rays, Scan};
 
-const LANE_NUMBERS: Row<f64> = Row([
-    0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.,
-]);
-
-impl<T: Real> Row<T> {
-    #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, lane: usize) -> T::Vector<S> {
-        SimdBase::from_slice(simd, &self.0[lane..lane + <T::Vector<S>>::LEN])
-    }
-
-    #[inline(always)]
-    pub fn set<S: Simd>(&mut self, lane: usize, vector: T::Vector<S>) {
-        vector.store_slice(&mut self.0[lane..lane + <T::Vector<S>>::LEN]);
-    }
-}
-
-impl Row<f64> {
-    #[inline(always)]
-    pub fn rounded<T: Real>(&self) -> Row<T> {
-        let mut row = Row::default();
-        for lane in 0..WIDTH {
-            row.0[lane] = T::from_double(self.0[lane]);
-        }
-        row
-    }
-}
-
-/// The first lane of each vector in a row.
-#[inline(always)]
-pub fn vectors<T: Real, S: Simd>() -> impl Iterator<Item = usize> {
-    (0..WIDTH / <T::Vector<S>>::LEN).map(|number| number * <T::Vector<S>>::LEN)
-}
-
 /// A coordinate of a row's rays: `start + slice * slope`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Line {
     pub start: Row<f64>,
     pub slope: Row<f64>,
 }
 
 impl Line {
+    const ZERO: Self = Self {
+        start: Row([0.0; WIDTH]),
+        slope: Row([0.0; WIDTH]),
+    };
+
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, lane: usize, slice: usize) -> S::f64s {
         (self.slope.get(simd, lane)).mul_add(slice as f64, self.start.get(simd, lane))
@@ -60,7 +34,7 @@ impl Line {
 
 /// Where a row's rays enter and leave the volume, along the main axis. Rays that miss it, or
 /// belong to another pass, enter after they leave.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Ends {
     near: Row<f64>,
     far: Row<f64>,
@@ -70,7 +44,7 @@ impl Ends {
     /// How much of a slice's thickness each ray crosses.
     #[inline(always)]
     pub fn shares<S: Simd>(&self, simd: S, slice: usize) -> Row<f64> {
-        let (mut shares, slice) = (Row::default(), slice as f64);
+        let (mut shares, slice) = (Row::zero(), slice as f64);
         for lane in vectors::<f64, S>() {
             let near = self.near.get(simd, lane).max(slice - 0.5);
             let far = self.far.get(simd, lane).min(slice + 0.5);
@@ -92,7 +66,6 @@ impl Ends {
 }
 
 /// One row of rays.
-#[derive(Default)]
 pub struct Paths {
     /// Along each of [`Layout::across`].
     pub lines: [Line; 2],
@@ -102,7 +75,6 @@ pub struct Paths {
 }
 
 /// The rays of a piece that shares paths, as if the volume had no ends in y.
-#[derive(Default)]
 pub struct Columns {
     pub first_row: Paths,
     /// The change in y from one row to the next.
@@ -136,7 +108,7 @@ impl<T: Real> Traced<T> {
         self.lines.clear();
         self.lengths.clear();
         self.values.clear();
-        self.values.resize(piece.rows.len(), Row::default());
+        self.values.resize(piece.rows.len(), Row::zero());
         let (mut first, mut end) = (layout.slices, 0);
         for row in piece.rows.clone() {
             let paths = tracer.paths(simd, row, [true; 2]);
@@ -150,10 +122,10 @@ impl<T: Real> Traced<T> {
         }
         self.slices = first..end.min(layout.slices);
         if piece.shares_paths {
-            **self.columns.get_or_insert_default() = Columns {
+            self.columns = Some(Box::new(Columns {
                 first_row: tracer.paths(simd, piece.rows.start, [false, true]),
                 rise: tracer.rise(),
-            };
+            }));
         }
     }
 
@@ -192,6 +164,7 @@ fn along_ray<T: Real>(value: T, length: T) -> T {
 }
 
 /// The box spans the voxels' centres, or the whole voxel if there is only one.
+#[inline(always)]
 fn faces(side: usize) -> [f64; 2] {
     match side {
         1 => [-0.5, 0.5],
@@ -212,14 +185,20 @@ impl Tracer<'_> {
     fn paths<S: Simd>(&self, simd: S, row: usize, clips: [bool; 2]) -> Paths {
         let (rays, main, size) = (&self.rays, self.layout.main, self.layout.size);
         let zero = S::f64s::splat(simd, 0.0);
-        let [first_point, first_direction] = rays.through([0.0, row as f64]);
-        let mut paths = Paths::default();
+        let mut paths = Paths {
+            lines: [Line::ZERO; 2],
+            ends: Ends {
+                near: Row::zero(),
+                far: Row::zero(),
+            },
+            lengths: Row::zero(),
+        };
         for lane in vectors::<f64, S>() {
             let column = LANE_NUMBERS.get(simd, lane) + self.columns.start as f64;
             let (mut point, mut direction) = ([zero; 3], [zero; 3]);
             for axis in 0..3 {
-                point[axis] = column.mul_add(rays.point[1][axis], first_point[axis]);
-                direction[axis] = column.mul_add(rays.direction[1][axis], first_direction[axis]);
+                point[axis] = at_pixels::<S>(&rays.point, axis, column, row);
+                direction[axis] = at_pixels::<S>(&rays.direction, axis, column, row);
             }
             let mut counts = main_axis::<S>(direction).simd_eq(main as f64)
                 & column.simd_lt(self.columns.end as f64);
@@ -232,7 +211,7 @@ impl Tracer<'_> {
 
             let per_slice = direction[main].recip();
             let mut squared_length = zero + self.spacing[main].powi(2);
-            for (number, axis) in self.layout.across.into_iter().enumerate() {
+            for (number, &axis) in self.layout.across.iter().enumerate() {
                 let slope = counts.select(direction[axis] * per_slice, zero);
                 let start = counts.select(point[axis] - point[main] * slope, zero);
                 paths.lines[number].slope.set::<S>(lane, slope);
@@ -261,7 +240,7 @@ impl Tracer<'_> {
     }
 
     fn rise(&self) -> Line {
-        let (rays, main, mut rise) = (&self.rays, self.layout.main, Line::default());
+        let (rays, main, mut rise) = (&self.rays, self.layout.main, Line::ZERO);
         for (lane, column) in self.columns.clone().enumerate() {
             let [point, direction] = rays.through([column as f64, 0.0]);
             rise.slope.0[lane] = rays.direction[2][1] / direction[main];
@@ -269,6 +248,11 @@ impl Tracer<'_> {
         }
         rise
     }
+}
+
+#[inline(always)]
+fn at_pixels<S: Simd>(parts: &[Vector; 3], axis: usize, columns: S::f64s, row: usize) -> S::f64s {
+    columns.mul_add(parts[1][axis], parts[0][axis] + row as f64 * parts[2][axis])
 }
 
 #[inline(always)]

@@ -10,11 +10,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use lumex_base::{Real, memory};
 
-use super::paths::{Columns, Ends, Traced, vectors};
+use super::WIDTH;
+use super::paths::{Columns, Ends, Traced};
 use super::pieces::MOST_ROWS;
-use super::singly::{confine, low_bits, to_low_bits};
+use super::row::{Row, TO_LOW_BITS, confine, low_bits, vectors};
 use super::stack::{Layout, Slab};
-use super::{Row, WIDTH};
 
 /// A little more than the most that a ray moves in y within half a slice.
 const HALF_STEP: f64 = 0.501;
@@ -49,8 +49,8 @@ struct Heights<T> {
 struct Crossing<T: Real, S: Simd> {
     slice: usize,
     lane: usize,
-    /// Where each column's first line starts in the slice, and the weight of its second.
-    lines: [usize; WIDTH],
+    /// Where each column's first line starts, for [`low_bits`], and the weight of its second.
+    lines: Row<f64>,
     blends: Row<T>,
     shares: T::Vector<S>,
     /// Each column's height above the reference in the first row, and its change a row.
@@ -79,13 +79,15 @@ impl<T: Real, S: Simd> Crossing<T, S> {
     ) -> Option<Self> {
         let [top, last_line] = layout.last();
         let shares = columns.first_row.ends.shares(simd, slice);
-        let [mut lines, mut blends, mut starts, mut rises] = [Row::<f64>::default(); 4];
+        let [mut lines, mut blends, mut starts, mut rises] = [Row::<f64>::zero(); 4];
         for lane in vectors::<f64, S>() {
             let [y, across] = &columns.first_row.lines;
             let across = confine::<S>(across.at(simd, lane, slice), last_line);
             lines.set::<S>(
                 lane,
-                to_low_bits::<S>(across.floor() * layout.line_length as f64),
+                across
+                    .floor()
+                    .mul_add(layout.line_length as f64, TO_LOW_BITS),
             );
             blends.set::<S>(lane, across - across.floor());
             starts.set::<S>(lane, y.at(simd, lane, slice));
@@ -93,28 +95,30 @@ impl<T: Real, S: Simd> Crossing<T, S> {
         }
 
         // Depth changes one way across the columns, so the outermost bound the heights of all.
-        let takes_part = |lane: &usize| shares.0[*lane] > 0.0;
-        let left = (lane..lane + Self::LANES).find(takes_part)?;
-        let right = (lane..lane + Self::LANES).rfind(takes_part)?;
+        let taking_part = hull(lane..lane + Self::LANES, |lane| shares.0[lane] > 0.0);
+        let (left, right) = (taking_part.start, taking_part.last()?);
         let bounds = |row: usize| {
             let height = |lane: usize| starts.0[lane] + rises.0[lane] * row as u32 as f64;
             let (a, b) = (height(left), height(right));
             if a < b { [a, b] } else { [b, a] }
         };
-        let meets = |row: &usize| bounds(*row)[1] > -HALF_STEP && bounds(*row)[0] < top + HALF_STEP;
-        let rows = hull(0..row_count, meets)?;
-        let is_clear =
-            |row: &usize| bounds(*row)[0] > HALF_STEP && bounds(*row)[1] < top - HALF_STEP;
-        let clear_rows = hull(rows.clone(), is_clear).unwrap_or(rows.end..rows.end);
+        let meets = |row: usize| bounds(row)[1] > -HALF_STEP && bounds(row)[0] < top + HALF_STEP;
+        let rows = hull(0..row_count, meets);
+        if rows.is_empty() {
+            return None;
+        }
+        let is_clear = |row: usize| bounds(row)[0] > HALF_STEP && bounds(row)[1] < top - HALF_STEP;
+        let clear_rows = hull(rows.clone(), is_clear);
         let spread = |row: usize| bounds(row)[1] - bounds(row)[0];
         let spread = spread(rows.start).max(spread(rows.end - 1)).min(top);
         let reach = spread as u32 as usize + 3;
 
         let first_row = rows.start as f64;
-        let reference =
-            [left, right].map(|lane| [starts.0[lane] + rises.0[lane] * first_row, rises.0[lane]]);
+        let from_first_row =
+            |lane: usize| [starts.0[lane] + rises.0[lane] * first_row, rises.0[lane]];
+        let reference = [from_first_row(left), from_first_row(right)];
         let cells = heights.fill(simd, reference, rows.len(), top);
-        let (mut lead, mut gain) = (Row::<f64>::default(), Row::<f64>::default());
+        let (mut lead, mut gain) = (Row::<f64>::zero(), Row::<f64>::zero());
         for lane in vectors::<f64, S>() {
             let (takes_part, rise) = (shares.get(simd, lane).simd_gt(0.0), rises.get(simd, lane));
             let (start, zero) = (
@@ -124,14 +128,10 @@ impl<T: Real, S: Simd> Crossing<T, S> {
             lead.set::<S>(lane, takes_part.select(start - reference[0][0], zero));
             gain.set::<S>(lane, takes_part.select(rise - reference[0][1], zero));
         }
-        let mut line_starts = [0; WIDTH];
-        for (start, line) in line_starts.iter_mut().zip(lines.0) {
-            *start = low_bits(line);
-        }
         Some(Self {
             slice,
             lane,
-            lines: line_starts,
+            lines,
             blends: blends.rounded(),
             shares: shares.rounded::<T>().get(simd, lane),
             lead: lead.rounded::<T>().get(simd, lane),
@@ -217,7 +217,7 @@ impl<T: Real> Heights<T> {
             let height = number.mul_add(rise, start);
             let cell =
                 confine::<S>(height.min(number.mul_add(other_rise, other_start)), top).floor();
-            to_low_bits::<S>(cell).store_slice(cells);
+            (cell + TO_LOW_BITS).store_slice(cells);
             for (offset, &above) in offsets.iter_mut().zip((height - cell).as_slice()) {
                 *offset = T::from_double(above);
             }
@@ -237,8 +237,14 @@ impl<T: Real> Heights<T> {
 
 /// From the first that passes to the last.
 #[inline(always)]
-fn hull(range: Range<usize>, passes: impl Fn(&usize) -> bool) -> Option<Range<usize>> {
-    Some(range.clone().find(&passes)?..range.rev().find(&passes)? + 1)
+fn hull(mut range: Range<usize>, passes: impl Fn(usize) -> bool) -> Range<usize> {
+    while range.start < range.end && !passes(range.start) {
+        range.start += 1;
+    }
+    while range.start < range.end && !passes(range.end - 1) {
+        range.end -= 1;
+    }
+    range
 }
 
 /// The weight of one of `reach` cells, at heights from 0 to `reach - 1`.
@@ -269,7 +275,7 @@ impl<T: Real> Sheet<T> {
     /// Room for the highest first cell and the longest reach.
     fn make_room(&mut self, layout: &Layout) {
         self.rows
-            .resize(2 * layout.line_length + WIDTH, Row::default());
+            .resize(2 * layout.line_length + WIDTH, Row::zero());
     }
 
     #[inline(always)]
@@ -333,7 +339,7 @@ impl<T: Real> Sheet<T> {
                 let Some(crossing) = crossing else { continue };
                 let (sheet, values) = (&mut self.rows[..], &traced.values[..]);
                 sheet[crossing.cells.start..crossing.cells.end.next_multiple_of(WIDTH)]
-                    .fill(Row::default());
+                    .fill(Row::zero());
                 crossing.for_each_row(
                     simd,
                     &self.heights,
@@ -357,11 +363,11 @@ impl<T: Real> Sheet<T> {
     fn read<S: Simd>(&mut self, simd: S, crossing: &Crossing<T, S>, layout: &Layout, voxels: &[T]) {
         let lanes = Crossing::<T, S>::LANES;
         let beyond = crossing.cells.end.min(crossing.top + 1)..crossing.cells.end;
-        self.rows[beyond].fill(Row::default());
+        self.rows[beyond].fill(Row::zero());
         for cell in crossing.squares() {
             let mut square = [<T::Vector<S>>::splat(simd, T::zero()); WIDTH];
             for (line, lane) in square[..lanes].iter_mut().zip(crossing.lane..) {
-                let start = crossing.lines[lane] + cell;
+                let start = low_bits(crossing.lines.0[lane]) + cell;
                 let both = &voxels[start..start + layout.next_line + lanes];
                 let (first, second) = (&both[..lanes], &both[both.len() - lanes..]);
                 memory::prefetch(second.as_ptr().wrapping_add(layout.slice_length).cast());
@@ -393,7 +399,10 @@ impl<T: Real> Sheet<T> {
             }
             transpose(&mut square);
             for (&line, lane) in square[..lanes].iter().zip(crossing.lane..) {
-                let (start, second) = (crossing.lines[lane] + cell, line * crossing.blends.0[lane]);
+                let (start, second) = (
+                    low_bits(crossing.lines.0[lane]) + cell,
+                    line * crossing.blends.0[lane],
+                );
                 memory::prefetch(
                     voxels
                         .as_ptr()

@@ -3,30 +3,10 @@
 use fearless_simd::prelude::*;
 use lumex_base::Real;
 
-use super::paths::{Ends, Line, Traced, vectors};
+use super::WIDTH;
+use super::paths::{Ends, Line, Traced};
+use super::row::{Row, TO_LOW_BITS, confine, low_bits, vectors};
 use super::stack::{Layout, Slab};
-use super::{Row, WIDTH};
-
-/// Added to a whole number, this leaves the number in the low bits of the sum.
-const TO_LOW_BITS: f64 = (1_u64 << 52) as f64;
-
-/// The number that [`TO_LOW_BITS`] put there. Unlike a cast, this has no range to check.
-#[inline(always)]
-pub fn low_bits(value: f64) -> usize {
-    (value.to_bits() & ((1 << 52) - 1)) as usize
-}
-
-/// A coordinate within `0..=last`; 0 for NaN.
-#[inline(always)]
-pub fn confine<S: Simd>(coordinate: S::f64s, last: f64) -> S::f64s {
-    let zero = S::f64s::splat(coordinate.token(), 0.0);
-    coordinate.simd_gt(zero).select(coordinate, zero).min(last)
-}
-
-#[inline(always)]
-pub fn to_low_bits<S: Simd>(whole: S::f64s) -> S::f64s {
-    whole + TO_LOW_BITS
-}
 
 /// Where a row of rays crosses one slice.
 struct Crossings<T> {
@@ -45,7 +25,7 @@ impl<T: Real> Crossings<T> {
         (lines, ends): (&[Line; 2], &Ends),
         slice: usize,
     ) -> Self {
-        let (mut corners, mut fractions) = (Row::default(), [Row::default(); 2]);
+        let (mut corners, mut fractions) = (Row::zero(), [Row::zero(); 2]);
         let (last, strides) = (layout.last(), [1.0, layout.line_length as f64]);
         for lane in vectors::<f64, S>() {
             let mut corner = S::f64s::splat(simd, TO_LOW_BITS);
@@ -99,17 +79,19 @@ fn gather<T: Real, S: Simd, const LINES: usize>(simd: S, slab: Slab<&[T]>, trace
         for slice in slab.among(&rays.1.slices(simd)) {
             let crossings = Crossings::<T>::new::<S, LINES>(simd, layout, rays, slice);
             let voxels = &slab.values[slab.place(slice)];
-            let mut pairs: [Pairs<T>; LINES] = [Pairs::default(); LINES];
+            let mut pairs: [Pairs<T>; LINES] = [[[T::zero(); 2]; WIDTH]; LINES];
             for (line, pairs) in pairs.iter_mut().enumerate() {
                 let voxels = &voxels[line * layout.next_line..];
-                for (pair, corner) in pairs.iter_mut().zip(crossings.corners.0) {
-                    pair.copy_from_slice(&voxels[low_bits(corner)..low_bits(corner) + 2]);
+                for (pair, &corner) in pairs.iter_mut().zip(&crossings.corners.0) {
+                    *pair = *voxels[low_bits(corner)..low_bits(corner) + 2]
+                        .first_chunk()
+                        .expect("two were cut");
                 }
             }
             for lane in vectors::<T, S>() {
                 let (fraction, mut sum) =
                     (crossings.fractions[0].get(simd, lane), sums.get(simd, lane));
-                for (pairs, weight) in pairs.iter().zip(crossings.line_weights(simd, lane)) {
+                for (pairs, &weight) in pairs.iter().zip(&crossings.line_weights(simd, lane)) {
                     let (low, high) = pairs[lane..lane + lanes].as_flattened().split_at(lanes);
                     let (first, second) = <T::Vector<S>>::from_slice(simd, low)
                         .deinterleave(<T::Vector<S>>::from_slice(simd, high));
@@ -136,9 +118,9 @@ fn scatter<T: Real, S: Simd, const LINES: usize>(
     for (rays, values) in (traced.lines.iter().zip(&traced.ends)).zip(&traced.values) {
         for slice in slab.among(&rays.1.slices(simd)) {
             let crossings = Crossings::<T>::new::<S, LINES>(simd, layout, rays, slice);
-            let mut pairs: [Pairs<T>; LINES] = [Pairs::default(); LINES];
+            let mut pairs: [Pairs<T>; LINES] = [[[T::zero(); 2]; WIDTH]; LINES];
             for lane in vectors::<T, S>() {
-                for (pairs, weight) in pairs.iter_mut().zip(crossings.line_weights(simd, lane)) {
+                for (pairs, &weight) in pairs.iter_mut().zip(&crossings.line_weights(simd, lane)) {
                     let both = values.get(simd, lane) * weight;
                     let second = both * crossings.fractions[0].get(simd, lane);
                     let (low, high) = (both - second).interleave(second);
@@ -150,10 +132,9 @@ fn scatter<T: Real, S: Simd, const LINES: usize>(
             let place = slab.place(slice);
             for (line, pairs) in pairs.iter().enumerate() {
                 let voxels = &mut slab.values[place.start + line * layout.next_line..place.end];
-                for (pair, corner) in pairs.iter().zip(crossings.corners.0) {
+                for (pair, &corner) in pairs.iter().zip(&crossings.corners.0) {
                     let voxels = &mut voxels[low_bits(corner)..low_bits(corner) + 2];
-                    let sums = [voxels[0] + pair[0], voxels[1] + pair[1]];
-                    voxels.copy_from_slice(&sums);
+                    (voxels[0], voxels[1]) = (voxels[0] + pair[0], voxels[1] + pair[1]);
                 }
             }
         }

@@ -50,8 +50,10 @@ impl Layout {
     }
 
     /// The last index along each of [`Self::across`].
+    #[inline(always)]
     pub fn last(&self) -> [f64; 2] {
-        self.across.map(|axis| (self.size[axis] - 1) as f64)
+        let [along, lines] = [self.size[self.across[0]], self.size[self.across[1]]];
+        [(along - 1) as f64, (lines - 1) as f64]
     }
 
     fn strides(&self) -> [usize; 3] {
