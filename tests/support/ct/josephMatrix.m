@@ -2,34 +2,12 @@ function A = josephMatrix(g, panel, grid)
 %JOSEPHMATRIX The sparse matrix of Joseph's projector, straight from its definition.
 %   A = josephMatrix(g, panel, grid) has a row for each pixel and a column for each voxel.
 
-    blocks = cell(numel(g.angles), 1);
-    for view = 1:numel(blocks)
-        [points, directions] = raysOf(g, view, panel);
-        directions = directions ./ sqrt(sum(directions.^2, 2));
-        blocks{view} = rowsOf((points - grid.origin) ./ grid.spacing, ...
-            directions ./ grid.spacing, g.sdd(view) > 0, grid.size);
-    end
-    A = vertcat(blocks{:});
-end
-
-function [points, directions] = raysOf(g, view, panel)
-% A row for each pixel, in mm. A cone's rays start at their points.
-    turn = @(a) [cosd(a), -sind(a); sind(a), cosd(a)];
-    [Rx, Ry, Rz] = deal(eye(3));
-    Rx([2 3], [2 3]) = turn(-g.outOfPlane(view));
-    Ry([3 1], [3 1]) = turn(-g.angles(view));
-    Rz([1 2], [1 2]) = turn(-g.inPlane(view));
-    R = Rz * Rx * Ry;
-    [i, j] = ndgrid(0:panel.size(1) - 1, 0:panel.size(2) - 1);
-    uv = panel.origin + [i(:), j(:)] .* panel.spacing + g.projectionOffset(view, :);
-    each = ones(numel(i), 1);
-    if g.sdd(view) == 0
-        points = [uv, 0 * each] * R;
-        directions = -each * R(3, :);
-    else
-        points = each * [g.sourceOffset(view, :), g.sid(view)] * R;
-        directions = [uv - g.sourceOffset(view, :), -g.sdd(view) * each] * R;
-    end
+    [from, to] = arrayfun(@(view) pixelRays(g, view, panel), 1:numel(g.angles), ...
+        'UniformOutput', false);
+    [points, directions] = deal([from{:}]', [to{:}]' - [from{:}]');
+    directions = directions ./ sqrt(sum(directions.^2, 2));
+    A = rowsOf((points - grid.origin) ./ grid.spacing, directions ./ grid.spacing, g.sdd(1) > 0, ...
+        grid.size);
 end
 
 function A = rowsOf(points, directions, startsAtPoints, sides)
