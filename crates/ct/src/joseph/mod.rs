@@ -15,8 +15,8 @@ pub const MAIN_AXIS_MARGIN: f64 = 1.0 + 1.0 / (1 << 20) as f64;
 pub const FACE_TOLERANCE: f64 = 1e-4;
 
 /// A ray's samples in a second, on one core and on a GPU.
-const UPRIGHT_CORE_RATE: f64 = 4e9;
-const TILTED_CORE_RATE: f64 = 0.6e9;
+const UPRIGHT_CORE_RATE: f64 = 2e9;
+const TILTED_CORE_RATE: f64 = 0.5e9;
 const GPU_RATE: f64 = 1.2e12;
 /// What a core takes to trace a ray, and to copy a voxel into the order that the rays read.
 const RAY_SECONDS: f64 = 4e-9;

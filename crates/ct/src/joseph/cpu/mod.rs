@@ -1,11 +1,13 @@
 //! The Joseph pair on the CPU, with one pass for each main axis that some ray has.
 //!
-//! A pass holds the volume as a [`Stack`] of slices across that axis, and cuts the views into
+//! A pass holds the volume as a stack of slices across that axis, and cuts the views into
 //! pieces, 16 columns wide. To project, a thread takes one piece through every slice. To
 //! back-project, it takes every piece through a few slices. Either way one thread makes each sum,
 //! in an order that the number of threads does not change, and both take their weights from the
 //! same code: [`sheets`] where a column's rays share a path, else [`singly`].
 
+mod crossing;
+mod layout;
 mod paths;
 mod pieces;
 mod row;
@@ -24,11 +26,12 @@ use lumex_base::{Elements, Monitor, Real, Result};
 use rayon::prelude::*;
 
 use crate::scan::Scan;
+use layout::Layout;
 use paths::Traced;
 use pieces::Piece;
 pub use pieces::is_tall;
 use sheets::Sheet;
-use stack::{Layout, Stack};
+use stack::{Storage, clear};
 
 /// The columns of a piece: one to each lane of the widest vector.
 const WIDTH: usize = lumex_base::MOST_LANES;
@@ -92,10 +95,11 @@ impl<'a> Passes<'a> {
         clear(projections);
         let views = projections.chunks_mut(self.scan.panel.slice_count());
         let views: Vec<_> = views.map(Mutex::new).collect();
+        let mut storage = Storage::new(self.each().map(|pass| pass.0))?;
         for (layout, pieces) in self.each() {
-            let mut stack = Stack::new(layout)?;
+            let mut stack = storage.stack(layout);
             stack.read(volume, self.monitor)?;
-            let mut workers = for_each_thread(|| (Traced::default(), Sheet::default()));
+            let mut workers = for_each_thread(|| (Traced::default(), Sheet::new()));
             share(pieces.iter(), &mut workers, |(traced, sheet), piece| {
                 dispatch!(self.level, simd => traced.trace(simd, self.scan, &layout, piece));
                 for first in traced.slices.clone().step_by(SLAB_SLICES) {
@@ -116,10 +120,11 @@ impl<'a> Passes<'a> {
 
     fn backproject<T: Real>(&self, projections: Elements, volume: &mut [T]) -> Result<()> {
         clear(volume);
-        let mut sheets = for_each_thread(Sheet::default);
+        let mut sheets = for_each_thread(Sheet::new);
         let mut batch = Vec::new();
+        let mut storage = Storage::new(self.each().map(|pass| pass.0))?;
         for (layout, pieces) in self.each() {
-            let mut stack = Stack::new(layout)?;
+            let mut stack = storage.stack(layout);
             let thickness = (layout.slices / (4 * sheets.len())).clamp(1, SLAB_SLICES);
             for pieces in pieces.chunks(BATCH_PIECES.min(BATCH_ROWS / pieces[0].rows.len())) {
                 batch.resize_with(batch.len().max(pieces.len()), Traced::default);
@@ -127,24 +132,15 @@ impl<'a> Passes<'a> {
                     dispatch!(self.level, simd => traced.trace(simd, self.scan, &layout, piece));
                     traced.load(piece, self.scan, projections);
                 });
-                share(
-                    stack.slabs_mut(thickness),
-                    &mut sheets,
-                    |sheet, mut slab| {
-                        batch.iter().zip(pieces).try_for_each(|(traced, piece)| {
-                            let slab = &mut slab;
-                            match piece.shares_paths {
-                                true => {
-                                    dispatch!(self.level, s => sheet.backproject(s, traced, slab))
-                                }
-                                false => {
-                                    dispatch!(self.level, s => singly::backproject(s, traced, slab))
-                                }
-                            }
-                            self.monitor.check()
-                        })
-                    },
-                )?;
+                let (batch, slabs) = (&batch[..pieces.len()], stack.slabs_mut(thickness));
+                share(slabs, &mut sheets, |sheet, ref mut slab| {
+                    dispatch!(self.level, simd => singly::backproject(simd, batch, slab));
+                    for traced in batch {
+                        dispatch!(self.level, simd => sheet.backproject(simd, traced, slab));
+                        self.monitor.check()?;
+                    }
+                    Ok(())
+                })?;
                 self.finish(pieces.len())?;
             }
             stack.add_to(volume, self.monitor)?;
@@ -157,8 +153,4 @@ fn for_each_thread<W>(worker: impl Fn() -> W) -> Vec<W> {
     (0..rayon::current_num_threads())
         .map(|_| worker())
         .collect()
-}
-
-fn clear<T: Real>(values: &mut [T]) {
-    (values.par_chunks_mut(1 << 18)).for_each(|run| run.fill(T::zero()));
 }

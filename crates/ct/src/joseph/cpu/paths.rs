@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use lumex_base::{Elements, Real};
 
 use super::WIDTH;
+use super::layout::Layout;
 use super::pieces::Piece;
 use super::row::{LANE_NUMBERS, Row, vectors};
-use super::stack::Layout;
 use crate::geometry::Vector;
 use crate::joseph::{FACE_TOLERANCE, MAIN_AXIS_MARGIN};
 use crate::scan::{Rays, Scan};
@@ -104,6 +104,7 @@ impl<T: Real> Traced<T> {
             layout,
             columns: piece.columns.clone(),
         };
+        self.columns = None;
         self.ends.clear();
         self.lines.clear();
         self.lengths.clear();

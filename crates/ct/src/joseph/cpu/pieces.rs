@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::WIDTH;
-use super::stack::SHORTEST_LINE;
+use super::layout::SHORTEST_LINE;
 use crate::geometry::Vector;
 use crate::joseph::MAIN_AXIS_MARGIN;
 use crate::scan::{Rays, Scan};

@@ -62,3 +62,19 @@ pub fn confine<S: Simd>(coordinate: S::f64s, last: f64) -> S::f64s {
     let zero = S::f64s::splat(coordinate.token(), 0.0);
     coordinate.simd_gt(zero).select(coordinate, zero).min(last)
 }
+
+/// Transposes each square of the rows' first vectors.
+#[inline(always)]
+pub fn transpose_squares<T: Real, S: Simd>(simd: S, rows: &mut [Row<T>]) {
+    let lanes = <T::Vector<S>>::LEN;
+    for rows in rows.chunks_exact_mut(lanes) {
+        let mut square = [rows[0].get(simd, 0); WIDTH];
+        for k in 0..lanes {
+            square[k] = rows[k].get(simd, 0);
+        }
+        lumex_lanes::transpose(&mut square);
+        for k in 0..lanes {
+            rows[k].set::<S>(0, square[k]);
+        }
+    }
+}

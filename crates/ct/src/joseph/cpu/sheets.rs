@@ -5,246 +5,20 @@
 //! nearly one depth, so a row of rays falls within three or four rows of the sheet, and is sampled
 //! with plain vector arithmetic: nothing is gathered or scattered.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use lumex_base::{Real, memory};
 
 use super::WIDTH;
-use super::paths::{Columns, Ends, Traced};
-use super::pieces::MOST_ROWS;
-use super::row::{Row, TO_LOW_BITS, confine, low_bits, vectors};
-use super::stack::{Layout, Slab};
-
-/// A little more than the most that a ray moves in y within half a slice.
-const HALF_STEP: f64 = 0.501;
+use super::crossing::{Crossing, Heights};
+use super::layout::Layout;
+use super::paths::Traced;
+use super::row::{Row, transpose_squares, vectors};
+use super::stack::Slab;
 
 /// A thread's scratch space.
 pub struct Sheet<T> {
     rows: Vec<Row<T>>,
     heights: Box<Heights<T>>,
-}
-
-impl<T: Real> Default for Sheet<T> {
-    fn default() -> Self {
-        let heights = Box::new(Heights {
-            first_cells: [0.0; MOST_ROWS + WIDTH],
-            offsets: [T::zero(); MOST_ROWS + WIDTH],
-        });
-        let rows = Vec::new();
-        Self { rows, heights }
-    }
-}
-
-/// For each row of rays that meets a slice, from the first.
-struct Heights<T> {
-    /// The lowest row of the sheet that it reads, for [`low_bits`].
-    first_cells: [f64; MOST_ROWS + WIDTH],
-    /// How far above that the reference column's ray is.
-    offsets: [T; MOST_ROWS + WIDTH],
-}
-
-/// How the columns of one vector cross one slice. The large part of each height is worked out
-/// in double, for a reference column, so that single holds only small differences.
-struct Crossing<T: Real, S: Simd> {
-    slice: usize,
-    lane: usize,
-    /// Where each column's first line starts, for [`low_bits`], and the weight of its second.
-    lines: Row<f64>,
-    blends: Row<T>,
-    shares: T::Vector<S>,
-    /// Each column's height above the reference in the first row, and its change a row.
-    lead: T::Vector<S>,
-    gain: T::Vector<S>,
-    /// The rows of rays that meet the slice, and those of them that keep clear of its ends.
-    rows: Range<usize>,
-    clear_rows: Range<usize>,
-    /// How many rows of the sheet one row of rays reads, and those that all of them do.
-    reach: usize,
-    cells: Range<usize>,
-    top: usize,
-}
-
-impl<T: Real, S: Simd> Crossing<T, S> {
-    const LANES: usize = <T::Vector<S>>::LEN;
-
-    #[inline(always)]
-    fn new(
-        simd: S,
-        layout: &Layout,
-        columns: &Columns,
-        [slice, lane]: [usize; 2],
-        row_count: usize,
-        heights: &mut Heights<T>,
-    ) -> Option<Self> {
-        let [top, last_line] = layout.last();
-        let shares = columns.first_row.ends.shares(simd, slice);
-        let [mut lines, mut blends, mut starts, mut rises] = [Row::<f64>::zero(); 4];
-        for lane in vectors::<f64, S>() {
-            let [y, across] = &columns.first_row.lines;
-            let across = confine::<S>(across.at(simd, lane, slice), last_line);
-            lines.set::<S>(
-                lane,
-                across
-                    .floor()
-                    .mul_add(layout.line_length as f64, TO_LOW_BITS),
-            );
-            blends.set::<S>(lane, across - across.floor());
-            starts.set::<S>(lane, y.at(simd, lane, slice));
-            rises.set::<S>(lane, columns.rise.at(simd, lane, slice));
-        }
-
-        // Depth changes one way across the columns, so the outermost bound the heights of all.
-        let taking_part = hull(lane..lane + Self::LANES, |lane| shares.0[lane] > 0.0);
-        let (left, right) = (taking_part.start, taking_part.last()?);
-        let bounds = |row: usize| {
-            let height = |lane: usize| starts.0[lane] + rises.0[lane] * row as u32 as f64;
-            let (a, b) = (height(left), height(right));
-            if a < b { [a, b] } else { [b, a] }
-        };
-        let meets = |row: usize| bounds(row)[1] > -HALF_STEP && bounds(row)[0] < top + HALF_STEP;
-        let rows = hull(0..row_count, meets);
-        if rows.is_empty() {
-            return None;
-        }
-        let is_clear = |row: usize| bounds(row)[0] > HALF_STEP && bounds(row)[1] < top - HALF_STEP;
-        let clear_rows = hull(rows.clone(), is_clear);
-        let spread = |row: usize| bounds(row)[1] - bounds(row)[0];
-        let spread = spread(rows.start).max(spread(rows.end - 1)).min(top);
-        let reach = spread as u32 as usize + 3;
-
-        let first_row = rows.start as f64;
-        let from_first_row =
-            |lane: usize| [starts.0[lane] + rises.0[lane] * first_row, rises.0[lane]];
-        let reference = [from_first_row(left), from_first_row(right)];
-        let cells = heights.fill(simd, reference, rows.len(), top);
-        let (mut lead, mut gain) = (Row::<f64>::zero(), Row::<f64>::zero());
-        for lane in vectors::<f64, S>() {
-            let (takes_part, rise) = (shares.get(simd, lane).simd_gt(0.0), rises.get(simd, lane));
-            let (start, zero) = (
-                starts.get(simd, lane) + rise * first_row,
-                S::f64s::splat(simd, 0.0),
-            );
-            lead.set::<S>(lane, takes_part.select(start - reference[0][0], zero));
-            gain.set::<S>(lane, takes_part.select(rise - reference[0][1], zero));
-        }
-        Some(Self {
-            slice,
-            lane,
-            lines,
-            blends: blends.rounded(),
-            shares: shares.rounded::<T>().get(simd, lane),
-            lead: lead.rounded::<T>().get(simd, lane),
-            gain: gain.rounded::<T>().get(simd, lane),
-            rows,
-            clear_rows,
-            reach,
-            cells: cells.start / Self::LANES * Self::LANES..cells.end + reach,
-            top: top as usize,
-        })
-    }
-
-    /// Calls `visit(row, first cell, heights above it, shares, reach)` for each row of rays.
-    #[inline(always)]
-    fn for_each_row(
-        &self,
-        simd: S,
-        heights: &Heights<T>,
-        ends: &[Ends],
-        mut visit: impl FnMut(usize, usize, T::Vector<S>, T::Vector<S>, usize),
-    ) {
-        let (rows, clear) = (&self.rows, &self.clear_rows);
-        for row in (rows.start..clear.start).chain(clear.end..rows.end) {
-            let number = row - rows.start;
-            let cell = low_bits(heights.first_cells[number]);
-            let lead = self.gain.mul_add(T::from_double(number as f64), self.lead);
-            let height = (lead + heights.offsets[number]).max(T::zero());
-            let height = height.min(T::from_double((self.top - cell) as f64));
-            let shares = ends[row].shares(simd, self.slice).rounded::<T>();
-            visit(row, cell, height, shares.get(simd, self.lane), self.reach);
-        }
-        // The usual reaches get loops of their own, unrolled.
-        match self.reach {
-            3 => self.for_each_clear_row(simd, heights, 3, &mut visit),
-            4 => self.for_each_clear_row(simd, heights, 4, &mut visit),
-            reach => self.for_each_clear_row(simd, heights, reach, &mut visit),
-        }
-    }
-
-    #[inline(always)]
-    fn for_each_clear_row(
-        &self,
-        simd: S,
-        heights: &Heights<T>,
-        reach: usize,
-        visit: &mut impl FnMut(usize, usize, T::Vector<S>, T::Vector<S>, usize),
-    ) {
-        let numbers =
-            self.clear_rows.start - self.rows.start..self.clear_rows.end - self.rows.start;
-        let mut number = <T::Vector<S>>::splat(simd, T::from_double(numbers.start as f64));
-        let rows = (heights.first_cells[numbers.clone()].iter()).zip(&heights.offsets[numbers]);
-        for (row, (&cell, &offset)) in self.clear_rows.clone().zip(rows) {
-            let height = self.gain.mul_add(number, self.lead) + offset;
-            visit(row, low_bits(cell), height, self.shares, reach);
-            number += T::one();
-        }
-    }
-
-    /// The first cell of each square that lies in the stack's lines.
-    #[inline(always)]
-    fn squares(&self) -> impl Iterator<Item = usize> {
-        (self.cells.start..self.cells.end.min(self.top + 1)).step_by(Self::LANES)
-    }
-}
-
-impl<T: Real> Heights<T> {
-    /// `bounds` are the height in the first row, and its rise, of the reference column and of the
-    /// farthest from it. Returns the least and the greatest first cell.
-    #[inline(always)]
-    fn fill<S: Simd>(
-        &mut self,
-        simd: S,
-        bounds: [[f64; 2]; 2],
-        rows: usize,
-        top: f64,
-    ) -> Range<usize> {
-        let [[start, rise], [other_start, other_rise]] = bounds;
-        let mut number = S::f64s::from_fn(simd, |lane| lane as f64);
-        let lanes = S::f64s::LEN;
-        let runs =
-            (self.first_cells.chunks_exact_mut(lanes)).zip(self.offsets.chunks_exact_mut(lanes));
-        for (cells, offsets) in runs.take(rows.div_ceil(lanes)) {
-            let height = number.mul_add(rise, start);
-            let cell =
-                confine::<S>(height.min(number.mul_add(other_rise, other_start)), top).floor();
-            (cell + TO_LOW_BITS).store_slice(cells);
-            for (offset, &above) in offsets.iter_mut().zip((height - cell).as_slice()) {
-                *offset = T::from_double(above);
-            }
-            number += lanes as f64;
-        }
-        let (first, last) = (
-            low_bits(self.first_cells[0]),
-            low_bits(self.first_cells[rows - 1]),
-        );
-        match rise * other_rise > 0.0 {
-            true => first.min(last)..first.max(last),
-            // At the source the columns spread both ways, and their lower bound has a peak.
-            false => 0..top as usize,
-        }
-    }
-}
-
-/// From the first that passes to the last.
-#[inline(always)]
-fn hull(mut range: Range<usize>, passes: impl Fn(usize) -> bool) -> Range<usize> {
-    while range.start < range.end && !passes(range.start) {
-        range.start += 1;
-    }
-    while range.start < range.end && !passes(range.end - 1) {
-        range.end -= 1;
-    }
-    range
 }
 
 /// The weight of one of `reach` cells, at heights from 0 to `reach - 1`.
@@ -260,18 +34,14 @@ fn tent<T: Real, S: Simd>(height: T::Vector<S>, cell: usize, reach: usize) -> T:
     }
 }
 
-/// Transposes the square in the first vectors, as many as each has lanes.
-#[inline(always)]
-fn transpose<S: Simd, V: SimdBase<S>>(square: &mut [V; WIDTH]) {
-    for _ in 0..V::LEN.ilog2() {
-        let before = *square;
-        for k in 0..V::LEN / 2 {
-            (square[2 * k], square[2 * k + 1]) = before[k].interleave(before[k + V::LEN / 2]);
+impl<T: Real> Sheet<T> {
+    pub fn new() -> Self {
+        Self {
+            rows: Vec::new(),
+            heights: Box::new(Heights::new()),
         }
     }
-}
 
-impl<T: Real> Sheet<T> {
     /// Room for the highest first cell and the longest reach.
     fn make_room(&mut self, layout: &Layout) {
         self.rows
@@ -361,57 +131,43 @@ impl<T: Real> Sheet<T> {
 
     #[inline(always)]
     fn read<S: Simd>(&mut self, simd: S, crossing: &Crossing<T, S>, layout: &Layout, voxels: &[T]) {
-        let lanes = Crossing::<T, S>::LANES;
-        let beyond = crossing.cells.end.min(crossing.top + 1)..crossing.cells.end;
-        self.rows[beyond].fill(Row::zero());
-        for cell in crossing.squares() {
-            let mut square = [<T::Vector<S>>::splat(simd, T::zero()); WIDTH];
-            for (line, lane) in square[..lanes].iter_mut().zip(crossing.lane..) {
-                let start = low_bits(crossing.lines.0[lane]) + cell;
-                let both = &voxels[start..start + layout.next_line + lanes];
-                let (first, second) = (&both[..lanes], &both[both.len() - lanes..]);
+        let (lanes, cells) = (Crossing::<T, S>::LANES, crossing.voxel_cells());
+        self.rows[cells.end..crossing.cells.end.max(cells.end)].fill(Row::zero());
+        let rows = &mut self.rows[cells.clone()];
+        for number in 0..lanes {
+            let (start, blend) = crossing.line(number);
+            let first = voxels[start..][cells.clone()].chunks_exact(lanes);
+            let second = voxels[start + layout.next_line..][cells.clone()].chunks_exact(lanes);
+            for (square, (first, second)) in rows.chunks_exact_mut(lanes).zip(first.zip(second)) {
                 memory::prefetch(second.as_ptr().wrapping_add(layout.slice_length).cast());
                 let first = <T::Vector<S>>::from_slice(simd, first);
                 let step = <T::Vector<S>>::from_slice(simd, second) - first;
-                *line = step.mul_add(crossing.blends.0[lane], first);
-            }
-            transpose(&mut square);
-            for (row, &values) in self.rows[cell..cell + lanes].iter_mut().zip(&square) {
-                row.set::<S>(0, values);
+                square[number].set::<S>(0, step.mul_add(blend, first));
             }
         }
+        transpose_squares(simd, rows);
     }
 
     /// The transpose of [`Self::read`].
     #[inline(always)]
     fn add_to<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         crossing: &Crossing<T, S>,
         layout: &Layout,
         voxels: &mut [T],
     ) {
-        let lanes = Crossing::<T, S>::LANES;
-        for cell in crossing.squares() {
-            let mut square = [<T::Vector<S>>::splat(simd, T::zero()); WIDTH];
-            for (values, row) in square.iter_mut().zip(&self.rows[cell..cell + lanes]) {
-                *values = row.get(simd, 0);
-            }
-            transpose(&mut square);
-            for (&line, lane) in square[..lanes].iter().zip(crossing.lane..) {
-                let (start, second) = (
-                    low_bits(crossing.lines.0[lane]) + cell,
-                    line * crossing.blends.0[lane],
-                );
-                memory::prefetch(
-                    voxels
-                        .as_ptr()
-                        .wrapping_add(start + layout.slice_length)
-                        .cast(),
-                );
-                for (start, part) in [(start, line - second), (start + layout.next_line, second)] {
-                    let voxels = &mut voxels[start..start + lanes];
-                    (<T::Vector<S>>::from_slice(simd, voxels) + part).store_slice(voxels);
+        let (lanes, cells) = (Crossing::<T, S>::LANES, crossing.voxel_cells());
+        let rows = &mut self.rows[cells.clone()];
+        transpose_squares(simd, rows);
+        for number in 0..lanes {
+            let (start, blend) = crossing.line(number);
+            for (offset, weight) in [(0, T::one() - blend), (layout.next_line, blend)] {
+                let line = voxels[start + offset..][cells.clone()].chunks_exact_mut(lanes);
+                for (square, voxels) in rows.chunks_exact(lanes).zip(line) {
+                    memory::prefetch(voxels.as_ptr().wrapping_add(layout.slice_length).cast());
+                    let sums = <T::Vector<S>>::from_slice(simd, voxels);
+                    (square[number].get(simd, 0).mul_add(weight, sums)).store_slice(voxels);
                 }
             }
         }

@@ -1,60 +1,111 @@
 //! Rays of any direction: the weights of a row come from vectors, and its voxels one by one.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use lumex_base::Real;
 
-use super::WIDTH;
+use super::layout::Layout;
 use super::paths::{Ends, Line, Traced};
 use super::row::{Row, TO_LOW_BITS, confine, low_bits, vectors};
-use super::stack::{Layout, Slab};
+use super::stack::Slab;
+use super::{SLAB_SLICES, WIDTH};
 
-/// Where a row of rays crosses one slice.
-struct Crossings<T> {
-    /// The first of each ray's four voxels, for [`low_bits`].
+/// Where a row of rays crosses one slice of `LINES` lines: 1, or 2 for any more.
+#[derive(Clone, Copy)]
+struct Crossing<T, const LINES: usize> {
+    /// The first of each ray's voxels in the slab, for [`low_bits`].
     corners: Row<f64>,
-    /// How far past it the ray is, along each of [`Layout::across`].
-    fractions: [Row<T>; 2],
-    shares: Row<T>,
+    /// How far along its line each ray is past that voxel.
+    fractions: Row<T>,
+    weights: [Row<T>; LINES],
+    /// For each line and ray, two neighbouring voxels, or what they gain.
+    pairs: [[[T; 2]; WIDTH]; LINES],
 }
 
-impl<T: Real> Crossings<T> {
+impl<T: Real, const LINES: usize> Crossing<T, LINES> {
     #[inline(always)]
-    fn new<S: Simd, const LINES: usize>(
+    fn blank() -> Self {
+        Self {
+            corners: Row::zero(),
+            fractions: Row::zero(),
+            weights: [Row::zero(); LINES],
+            pairs: [[[T::zero(); 2]; WIDTH]; LINES],
+        }
+    }
+
+    #[inline(always)]
+    fn locate<S: Simd>(
+        &mut self,
         simd: S,
         layout: &Layout,
-        (lines, ends): (&[Line; 2], &Ends),
+        rays: Rays,
         slice: usize,
-    ) -> Self {
-        let (mut corners, mut fractions) = (Row::zero(), [Row::zero(); 2]);
+        start: usize,
+    ) {
         let (last, strides) = (layout.last(), [1.0, layout.line_length as f64]);
+        let mut fractions = [Row::zero(); 2];
         for lane in vectors::<f64, S>() {
-            let mut corner = S::f64s::splat(simd, TO_LOW_BITS);
+            let mut corner = S::f64s::splat(simd, TO_LOW_BITS + start as f64);
             for axis in 0..LINES {
-                let coordinate = confine::<S>(lines[axis].at(simd, lane, slice), last[axis]);
+                let coordinate = confine::<S>(rays.0[axis].at(simd, lane, slice), last[axis]);
                 let whole = coordinate.floor();
                 fractions[axis].set::<S>(lane, coordinate - whole);
                 corner = whole.mul_add(strides[axis], corner);
             }
-            corners.set::<S>(lane, corner);
+            self.corners.set::<S>(lane, corner);
         }
-        Self {
-            corners,
-            fractions: [fractions[0].rounded(), fractions[1].rounded()],
-            shares: ends.shares(simd, slice).rounded(),
+        self.fractions = fractions[0].rounded();
+        self.weights[0] = rays.1.shares(simd, slice).rounded();
+        if let [first, second] = &mut self.weights[..] {
+            let blends = fractions[1].rounded::<T>();
+            for lane in vectors::<T, S>() {
+                second.set::<S>(lane, first.get(simd, lane) * blends.get(simd, lane));
+                first.set::<S>(lane, first.get(simd, lane) - second.get(simd, lane));
+            }
         }
     }
 
-    /// The weight of each line: a slice of one line has all of it in the first.
     #[inline(always)]
-    fn line_weights<S: Simd>(&self, simd: S, lane: usize) -> [T::Vector<S>; 2] {
-        let share = self.shares.get(simd, lane);
-        let second = share * self.fractions[1].get(simd, lane);
-        [share - second, second]
+    fn add_samples<S: Simd>(&self, simd: S, sums: &mut Row<T>) {
+        let lanes = <T::Vector<S>>::LEN;
+        for lane in vectors::<T, S>() {
+            let mut sum = sums.get(simd, lane);
+            for line in 0..LINES {
+                let pairs = self.pairs[line][lane..lane + lanes].as_flattened();
+                let (first, second) = <T::Vector<S>>::from_slice(simd, &pairs[..lanes])
+                    .deinterleave(<T::Vector<S>>::from_slice(simd, &pairs[lanes..]));
+                let sample = (second - first).mul_add(self.fractions.get(simd, lane), first);
+                sum = sample.mul_add(self.weights[line].get(simd, lane), sum);
+            }
+            sums.set::<S>(lane, sum);
+        }
+    }
+
+    /// The transpose of [`Self::add_samples`].
+    #[inline(always)]
+    fn divide<S: Simd>(&mut self, simd: S, values: &Row<T>) {
+        let lanes = <T::Vector<S>>::LEN;
+        for lane in vectors::<T, S>() {
+            for line in 0..LINES {
+                let both = values.get(simd, lane) * self.weights[line].get(simd, lane);
+                let second = both * self.fractions.get(simd, lane);
+                let (low, high) = (both - second).interleave(second);
+                let pairs = self.pairs[line][lane..lane + lanes].as_flattened_mut();
+                low.store_slice(&mut pairs[..lanes]);
+                high.store_slice(&mut pairs[lanes..]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pair(&self, lane: usize, line: usize, next_line: usize) -> Range<usize> {
+        let start = low_bits(self.corners.0[lane]) + line * next_line;
+        start..start + 2
     }
 }
 
-/// For each ray, two neighbouring voxels of a line.
-type Pairs<T> = [[T; 2]; WIDTH];
+type Rays<'a> = (&'a [Line; 2], &'a Ends);
 
 #[inline(always)]
 pub fn project<T: Real, S: Simd>(simd: S, slab: Slab<&[T]>, traced: &mut Traced<T>) {
@@ -65,42 +116,35 @@ pub fn project<T: Real, S: Simd>(simd: S, slab: Slab<&[T]>, traced: &mut Traced<
 }
 
 #[inline(always)]
-pub fn backproject<T: Real, S: Simd>(simd: S, traced: &Traced<T>, slab: &mut Slab<&mut [T]>) {
+pub fn backproject<T: Real, S: Simd>(simd: S, batch: &[Traced<T>], slab: &mut Slab<&mut [T]>) {
     match slab.layout.next_line {
-        0 => scatter::<T, S, 1>(simd, traced, slab),
-        _ => scatter::<T, S, 2>(simd, traced, slab),
+        0 => scatter::<T, S, 1>(simd, batch, slab),
+        _ => scatter::<T, S, 2>(simd, batch, slab),
     }
 }
 
+// Each step is taken for all slices before the next, since a load stalls if it overlaps a store of
+// another size or place that has only just been made.
 #[inline(always)]
 fn gather<T: Real, S: Simd, const LINES: usize>(simd: S, slab: Slab<&[T]>, traced: &mut Traced<T>) {
-    let (layout, lanes) = (slab.layout, <T::Vector<S>>::LEN);
+    let (layout, next_line) = (slab.layout, slab.layout.next_line as u32 as usize);
+    let mut crossings = [Crossing::<T, LINES>::blank(); SLAB_SLICES];
     for (rays, sums) in (traced.lines.iter().zip(&traced.ends)).zip(&mut traced.values) {
-        for slice in slab.among(&rays.1.slices(simd)) {
-            let crossings = Crossings::<T>::new::<S, LINES>(simd, layout, rays, slice);
-            let voxels = &slab.values[slab.place(slice)];
-            let mut pairs: [Pairs<T>; LINES] = [[[T::zero(); 2]; WIDTH]; LINES];
-            for (line, pairs) in pairs.iter_mut().enumerate() {
-                let voxels = &voxels[line * layout.next_line..];
-                for (pair, &corner) in pairs.iter_mut().zip(&crossings.corners.0) {
-                    *pair = *voxels[low_bits(corner)..low_bits(corner) + 2]
-                        .first_chunk()
-                        .expect("two were cut");
+        let slices = slab.among(&rays.1.slices(simd));
+        let crossings = &mut crossings[..slices.len()];
+        for (crossing, slice) in crossings.iter_mut().zip(slices) {
+            crossing.locate(simd, layout, rays, slice, slab.place(slice).start);
+        }
+        for crossing in crossings.iter_mut() {
+            for lane in 0..WIDTH {
+                for line in (0..LINES).rev() {
+                    let pair = &slab.values[crossing.pair(lane, line, next_line)];
+                    crossing.pairs[line][lane] = *pair.first_chunk().expect("it has two");
                 }
             }
-            for lane in vectors::<T, S>() {
-                let (fraction, mut sum) =
-                    (crossings.fractions[0].get(simd, lane), sums.get(simd, lane));
-                for (pairs, &weight) in pairs.iter().zip(&crossings.line_weights(simd, lane)) {
-                    let (low, high) = pairs[lane..lane + lanes].as_flattened().split_at(lanes);
-                    let (first, second) = <T::Vector<S>>::from_slice(simd, low)
-                        .deinterleave(<T::Vector<S>>::from_slice(simd, high));
-                    sum = (second - first)
-                        .mul_add(fraction, first)
-                        .mul_add(weight, sum);
-                }
-                sums.set::<S>(lane, sum);
-            }
+        }
+        for crossing in crossings {
+            crossing.add_samples(simd, sums);
         }
     }
 }
@@ -108,33 +152,30 @@ fn gather<T: Real, S: Simd, const LINES: usize>(simd: S, slab: Slab<&[T]>, trace
 #[inline(always)]
 fn scatter<T: Real, S: Simd, const LINES: usize>(
     simd: S,
-    traced: &Traced<T>,
+    batch: &[Traced<T>],
     slab: &mut Slab<&mut [T]>,
 ) {
-    let (layout, lanes) = (slab.layout, <T::Vector<S>>::LEN);
-    if slab.among(&traced.slices).is_empty() {
-        return;
-    }
-    for (rays, values) in (traced.lines.iter().zip(&traced.ends)).zip(&traced.values) {
-        for slice in slab.among(&rays.1.slices(simd)) {
-            let crossings = Crossings::<T>::new::<S, LINES>(simd, layout, rays, slice);
-            let mut pairs: [Pairs<T>; LINES] = [[[T::zero(); 2]; WIDTH]; LINES];
-            for lane in vectors::<T, S>() {
-                for (pairs, &weight) in pairs.iter_mut().zip(&crossings.line_weights(simd, lane)) {
-                    let both = values.get(simd, lane) * weight;
-                    let second = both * crossings.fractions[0].get(simd, lane);
-                    let (low, high) = (both - second).interleave(second);
-                    let pairs = pairs[lane..lane + lanes].as_flattened_mut();
-                    low.store_slice(&mut pairs[..lanes]);
-                    high.store_slice(&mut pairs[lanes..]);
-                }
+    let (layout, next_line) = (slab.layout, slab.layout.next_line as u32 as usize);
+    let mut crossings = [Crossing::<T, LINES>::blank(); SLAB_SLICES];
+    for traced in batch {
+        if slab.among(&traced.slices).is_empty() {
+            continue;
+        }
+        for (rays, values) in (traced.lines.iter().zip(&traced.ends)).zip(&traced.values) {
+            let slices = slab.among(&rays.1.slices(simd));
+            let crossings = &mut crossings[..slices.len()];
+            for (crossing, slice) in crossings.iter_mut().zip(slices) {
+                crossing.locate(simd, layout, rays, slice, slab.place(slice).start);
+                crossing.divide(simd, values);
             }
-            let place = slab.place(slice);
-            for (line, pairs) in pairs.iter().enumerate() {
-                let voxels = &mut slab.values[place.start + line * layout.next_line..place.end];
-                for (pair, &corner) in pairs.iter().zip(&crossings.corners.0) {
-                    let voxels = &mut voxels[low_bits(corner)..low_bits(corner) + 2];
-                    (voxels[0], voxels[1]) = (voxels[0] + pair[0], voxels[1] + pair[1]);
+            let voxels = &mut *slab.values;
+            for lane in 0..WIDTH {
+                for crossing in crossings.iter() {
+                    for line in (0..LINES).rev() {
+                        let gains = crossing.pairs[line][lane];
+                        let pair = &mut voxels[crossing.pair(lane, line, next_line)];
+                        (pair[0], pair[1]) = (pair[0] + gains[0], pair[1] + gains[1]);
+                    }
                 }
             }
         }
