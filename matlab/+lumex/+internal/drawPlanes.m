@@ -32,6 +32,9 @@ if bar.isShown
     owned = {key};
 end
 set(parent, 'Position', places(1, :));
+if lumex.internal.usesGnuplot(parent)
+    arrayfun(@thinTicks, planes);
+end
 
 % The first picture holds the state, so whatever clears PARENT also frees the volume.
 owner = stack.pictures(1);
@@ -101,6 +104,14 @@ colormap(plane, bar.colors);
 labels = regexprep(strcat(stack.names, ' (', stack.units, ')'), ' \(\)', '');
 xlabel(plane, labels{spanned(1)});
 ylabel(plane, labels{spanned(2)});
+end
+
+function thinTicks(plane)
+% That toolkit chooses ticks with no regard for the room that their numbers take.
+pixels = getpixelposition(plane);
+most = min(max(pixels(3:4) ./ ([3.5 2.5] * get(plane, 'FontSize')), 3), 10);
+set(plane, 'XTick', lumex.internal.roundTicks(get(plane, 'XLim'), most(1)), ...
+    'YTick', lumex.internal.roundTicks(get(plane, 'YLim'), most(2)));
 end
 
 function faces = facesOf(stack, spanned)
