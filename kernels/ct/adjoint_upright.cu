@@ -101,7 +101,7 @@ __device__ void resample(const Samples &column, const float (&weights)[LINES],
     const auto first_row = [&](int voxel) {
         return GUARDED ? clamp(column.first_row(voxel), top, end) : column.first_row(voxel);
     };
-    const float *pixels = column.pixels - int64_t(WHOLE_MAKER_BITS) * STRIP;
+    const float *pixels = opaque(column.pixels - int64_t(WHOLE_MAKER_BITS) * STRIP);
     float row = first_row(0), carried = 0;
 #pragma unroll
     for (int cell = 0; cell <= RUN; ++cell) {

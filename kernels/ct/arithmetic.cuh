@@ -8,18 +8,22 @@ constexpr float WHOLE_MAKER = 12582912.0f;
 constexpr int WHOLE_MAKER_BITS = 0x4b400000;
 
 template <class T> struct Cell {
-    int index;
+    // What `biased` exceeds the index by. An inner loop takes it off its base address instead.
+    static constexpr uint32_t BIAS = sizeof(T) == 4 ? WHOLE_MAKER_BITS : 0;
+    uint32_t biased;
     T fraction;
+
+    __device__ int index() const { return biased - BIAS; }
 };
 
 __device__ inline Cell<float> cell_of(float position) {
     const float shifted = __fadd_rd(position, WHOLE_MAKER);
-    return {__float_as_int(shifted) - WHOLE_MAKER_BITS, position - (shifted - WHOLE_MAKER)};
+    return {__float_as_uint(shifted), position - (shifted - WHOLE_MAKER)};
 }
 
 __device__ inline Cell<double> cell_of(double position) {
     const double whole = floor(position);
-    return {int(whole), position - whole};
+    return {uint32_t(int(whole)), position - whole};
 }
 
 // Within one unit in the last place, and the same in every kernel.
@@ -34,6 +38,35 @@ __device__ inline double reciprocal(double value) { return 1 / value; }
 __device__ inline float saturate(float value) { return __saturatef(value); }
 
 __device__ inline double saturate(double value) { return fmin(fmax(value, 0.0), 1.0); }
+
+// value & mask | bits, in one instruction.
+__device__ inline uint32_t masked_or(uint32_t value, uint32_t mask, uint32_t bits) {
+    asm("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(value) : "r"(mask), "r"(bits));
+    return value;
+}
+
+// Hides how a pointer was formed, so that the compiler keeps it instead of forming it again in
+// every address.
+template <class T> __device__ const T *opaque(const T *pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
+}
+
+// The same for an even offset, whose constant part would otherwise be added anew for every load.
+__device__ inline uint32_t opaque(uint32_t offset) {
+    // The assembler sees through an empty statement, but not through this.
+    asm("min.u32 %0, %0, 0xfffffffe;" : "+r"(offset));
+    return offset;
+}
+
+// Shared memory by its 32-bit address, whose sums may wrap.
+__device__ inline uint32_t shared_address(const void *place) {
+    return __cvta_generic_to_shared(place);
+}
+
+template <class T> __device__ T *at_shared(uint32_t address) {
+    return static_cast<T *>(__cvta_shared_to_generic(address));
+}
 
 // NaN gives `low`.
 template <class T> __device__ T clamp(T value, T low, T high) {

@@ -48,7 +48,7 @@ template <class T> struct Triple {
 };
 
 template <class T> __device__ Triple<T> at_pixel(const T (&parts)[3][3], T u, T v) {
-    const auto along = [&](int i) { return fma(u, parts[1][i], fma(v, parts[2][i], parts[0][i])); };
+    const auto along = [&](int i) { return fma(v, parts[2][i], fma(u, parts[1][i], parts[0][i])); };
     return {along(X), along(Y), along(Z)};
 }
 

@@ -53,8 +53,8 @@ template <class T> struct Smearing {
     __device__ T sample(int view, T u, T v) const {
         const Cell<T> i = cell_of(clamp<T>(u, -2, pitch)), j = cell_of(clamp<T>(v, -2, rows));
         const auto pixel = [&](int du, int dv) {
-            const bool exists = uint32_t(i.index + du) < pitch && uint32_t(j.index + dv) < rows;
-            return exists ? __ldg(row(view, j.index + dv) + i.index + du) : 0;
+            const bool exists = uint32_t(i.index() + du) < pitch && uint32_t(j.index() + dv) < rows;
+            return exists ? __ldg(row(view, j.index() + dv) + i.index() + du) : 0;
         };
         return blend(blend(pixel(0, 0), pixel(1, 0), i.fraction),
                      blend(pixel(0, 1), pixel(1, 1), i.fraction), j.fraction);

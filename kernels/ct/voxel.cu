@@ -76,6 +76,9 @@ template <class T> __device__ void copy(const Smearing<T> &a, int view, Shadow s
 template <bool UPRIGHT, class T>
 __device__ void add_tile(const Smearing<T> &a, const Matrix<T> m, Shadow seen, const T *tile, T x,
                          T y, T z, T (&sums)[RUN<T>]) {
+    constexpr uint32_t COLUMN_BYTES = sizeof(T), ROW_BYTES = PITCH * sizeof(T);
+    const uint32_t corner =
+        opaque(shared_address(tile) - Cell<T>::BIAS * (COLUMN_BYTES + ROW_BYTES));
     const T w = apply(m.w, x, y, z);
     const T across = fma(-T(seen.u), w, apply(m.a, x, y, z));
     const T down = fma(-T(seen.v), w, apply(m.b, x, y, z));
@@ -85,10 +88,11 @@ __device__ void add_tile(const Smearing<T> &a, const Matrix<T> m, Shadow seen, c
         const Cell<T> u = cell_of(across * scale);
         const T right = weight * u.fraction, left = weight - right;
         const T first_v = down * scale, rise = m.b[1] * scale;
+        const uint32_t top = corner + u.biased * COLUMN_BYTES;
 #pragma unroll
         for (int j = 0; j < RUN<T>; ++j) {
             const Cell<T> v = cell_of(fma(T(j), rise, first_v));
-            const T *pixel = tile + u.index + v.index * PITCH;
+            const T *pixel = at_shared<T>(top + v.biased * ROW_BYTES);
             sums[j] += blend(fma(left, pixel[0], right * pixel[1]),
                              fma(left, pixel[PITCH], right * pixel[PITCH + 1]), v.fraction);
         }
@@ -99,7 +103,7 @@ __device__ void add_tile(const Smearing<T> &a, const Matrix<T> m, Shadow seen, c
             const T scale = reciprocal(fma(T(j), m.w[1], w));
             const Cell<T> u = cell_of(fma(T(j), lean, across) * scale);
             const Cell<T> v = cell_of(fma(T(j), rise, down) * scale);
-            const T *pixel = tile + u.index + v.index * PITCH;
+            const T *pixel = at_shared<T>(corner + u.biased * COLUMN_BYTES + v.biased * ROW_BYTES);
             const T value = blend(blend(pixel[0], pixel[1], u.fraction),
                                   blend(pixel[PITCH], pixel[PITCH + 1], u.fraction), v.fraction);
             sums[j] = fma(value, a.weighs_depth ? scale * scale : 1, sums[j]);

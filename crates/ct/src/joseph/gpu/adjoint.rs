@@ -13,9 +13,9 @@ use crate::scan::Scan;
 const STRIP: usize = 16;
 const SHELL: usize = 2;
 /// The voxels of a block, in the general kernel and in the upright ones.
-const BRICK: [usize; 3] = [16, 4, 16];
+const BRICK: [usize; 3] = [16, 4, 32];
 const UPRIGHT_BRICK: [usize; 3] = [16, 16, 16];
-const UPRIGHT_THREADS: u32 = 128;
+const THREADS: u32 = 128;
 /// Of rays with voxels, counting those with no weight.
 const UPRIGHT_MEETINGS_A_SECOND: f64 = 5e12;
 const MEETINGS_A_SECOND: f64 = 1e12;
@@ -90,7 +90,7 @@ pub fn add<T: Real>(
     if table.rounder.is_none() {
         let work = Work {
             blocks: level(BRICK) * height.div_ceil(BRICK[1]),
-            threads_per_block: (BRICK[0] * BRICK[2]) as u32,
+            threads_per_block: THREADS,
             seconds: meetings * Work::handicap::<T>() / MEETINGS_A_SECOND,
             units,
         };
@@ -99,7 +99,7 @@ pub fn add<T: Real>(
 
     let mut body = Work {
         blocks: level(UPRIGHT_BRICK) * (height - 2 * SHELL).div_ceil(UPRIGHT_BRICK[1]),
-        threads_per_block: UPRIGHT_THREADS,
+        threads_per_block: THREADS,
         seconds: meetings / UPRIGHT_MEETINGS_A_SECOND,
         units,
     };

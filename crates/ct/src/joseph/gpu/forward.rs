@@ -1,10 +1,10 @@
-//! The launches of `kernels/ct/project.cu`.
+//! The launches of `kernels/ct/project.cu` and `project_upright.cu`.
 
 use std::ops::Range;
 
 use lumex_base::{Class, Error, Real, Result};
 use lumex_gpu::{Launch, Ptr, Span};
-use lumex_kernels::ct::PROJECT;
+use lumex_kernels::ct::{PROJECT, PROJECT_UPRIGHT};
 
 use super::setting::{BAND_ROWS, Setting, Views};
 use crate::batches::{Queue, Stored, Work, kernel};
@@ -12,6 +12,7 @@ use crate::scan::Scan;
 
 /// A packed slab has this many more voxels beyond each of its faces.
 pub const MARGIN: usize = 2;
+const CHUNK: usize = 4;
 const TILE: usize = 32;
 const WARPS: usize = 16;
 const UPRIGHT_SAMPLES_A_SECOND: f64 = 2e12;
@@ -42,7 +43,7 @@ struct Projecting<T> {
 
 /// The values in one slice of a packed slab.
 pub fn packed_slice(scan: &Scan) -> usize {
-    (scan.volume.size[0] + 2 * MARGIN) * (scan.volume.size[1] + 2 * MARGIN)
+    (scan.volume.size[0] + 2 * MARGIN) * (scan.volume.size[1] + 2 * MARGIN).next_multiple_of(CHUNK)
 }
 
 /// The kernels index a packed slab with 32 bits.
@@ -114,7 +115,7 @@ impl<T: Real> Packed<'_, T> {
         let warp_rows = rows.next_power_of_two().min(32);
         let (kernel, tile, rate) = match rounder {
             Some(_) => (
-                queue.gpu.kernel(&PROJECT, "project_upright")?,
+                queue.gpu.kernel(&PROJECT_UPRIGHT, "project_upright")?,
                 [WARPS, BAND_ROWS],
                 UPRIGHT_SAMPLES_A_SECOND,
             ),
