@@ -52,8 +52,6 @@ __device__ Footprint footprint(const Setting<T> &s, const RayView<T> &view, Trip
     Range<T> u, v, a_range, b_range, w_range;
 #pragma unroll
     for (int corner = 0; corner < 8; ++corner) {
-        if (MAIN != Y && corner >> MAIN & 1)
-            continue;
         const auto edge = [&](int axis) {
             const int beyond = axis != MAIN;
             return T(voxel[axis] + (corner >> axis & 1 ? extent(axis) - 1 + beyond : -beyond));

@@ -6,6 +6,9 @@ template <class T> struct Phase {
     T earlier, later, share;
 };
 
+// Decides for a voxel that lies exactly on the field's border.
+constexpr double ROUNDING = 1e-9;
+
 template <class T> struct Moving {
     Smearing<T> smearing;
     ViewTable<Phase<T>> phases;
@@ -25,7 +28,8 @@ template <class T, class Sampler> __device__ void follow(const Moving<T> &a, Sam
         return;
     const int indices[3] = {voxel.x, voxel.y, voxel.z};
     const auto in_field = [&](int i) { return fma(double(indices[i]), a.scale[i], a.shift[i]); };
-    const bool is_covered = a.field.lattice.covers(in_field(0), in_field(1), in_field(2));
+    const bool is_covered = a.field.lattice.covers(in_field(0) + ROUNDING, in_field(1) + ROUNDING,
+                                                   in_field(2) + ROUNDING);
     const T place[3] = {T(in_field(0)), T(in_field(1)), T(in_field(2))};
     const auto read = [&](T frame, T(&shift)[3]) {
         if (is_covered)

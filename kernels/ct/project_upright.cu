@@ -48,7 +48,7 @@ struct Column {
         const uint32_t voxel = a.first_voxel() + uint32_t(slice) * strides[middle.main] +
                                uint32_t(i.index()) * strides[across_axis(middle.main)] + below;
         const uint32_t start = fma(comb.pitch, first_v, comb.middle - below) * UNIT;
-        return {voxel & -CHUNK, start + (voxel % CHUNK << FRACTION_BITS),
+        return {voxel - voxel % CHUNK, start + (voxel % CHUNK << FRACTION_BITS),
                 uint32_t(comb.pitch * UNIT), i.fraction};
     }
 

@@ -27,19 +27,27 @@ KERNELS_OF_BOTH_PRECISIONS(pad_rows, Padding, 256)
 template <class T> constexpr int RUN = 128 / sizeof(T);
 // Two rows in a row start 16 banks apart.
 constexpr int PITCH = 80;
-template <class T> constexpr int ROWS = 480 / sizeof(T);
-constexpr int VIEWS_AT_ONCE = 64;
+template <class T> constexpr int ROWS = 384 / sizeof(T);
+constexpr int VIEWS_AT_ONCE = 32;
 
 // The pixels that a brick needs of one view: none if `rows` is 0, and too many if it is negative.
 struct alignas(16) Shadow {
     int u, v, chunks, rows;
 };
 
-template <class T> __device__ Shadow shadow(const Smearing<T> &a, int view, int x, int y, int z) {
+// One tile is filled while the other is read. The host grants 64 KiB, which every card has.
+template <class T> struct Shared {
+    T tiles[2][ROWS<T> * PITCH];
+    Matrix<T> matrices[VIEWS_AT_ONCE];
+    Shadow shadows[VIEWS_AT_ONCE];
+};
+static_assert(sizeof(Shared<double>) <= 64 << 10);
+
+template <class T>
+__device__ Shadow shadow(const Smearing<T> &a, const Matrix<T> m, int x, int y, int z) {
     constexpr int CHUNK = Chunk<T>::LENGTH;
     // Covers rounding.
     constexpr T MARGIN = 0.125;
-    const Matrix<T> m = a.matrices[view];
     T low_u = INFINITY, high_u = -INFINITY, low_v = INFINITY, high_v = -INFINITY;
     for (int corner = 0; corner < 8; ++corner) {
         const T i = x + corner % 2 * (SIDE - 1), j = y + corner / 2 % 2 * (RUN<T> - 1);
@@ -58,17 +66,36 @@ template <class T> __device__ Shadow shadow(const Smearing<T> &a, int view, int 
     return {u, v, pieces(int(floor(high_u)) + 2 - u, CHUNK), int(floor(high_v)) + 2 - v};
 }
 
+// Starts to copy a chunk, or zeros, which `finish_copies` waits for.
+template <class T> __device__ void start_copy(T *target, const T *source, bool exists) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(target)),
+                 "l"(source), "r"(exists ? 16 : 0)
+                 : "memory");
+#else
+    *reinterpret_cast<Chunk<T> *>(target) =
+        exists ? *reinterpret_cast<const Chunk<T> *>(source) : Chunk<T>{};
+#endif
+}
+
+__device__ inline void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 template <class T> __device__ void copy(const Smearing<T> &a, int view, Shadow seen, T *tile) {
     constexpr int CHUNK = Chunk<T>::LENGTH, ACROSS = 16, DOWN = THREADS / ACROSS;
+    const T *pixels = a.row(view, 0);
+#pragma unroll 1
     for (int chunk = threadIdx.x % ACROSS; chunk < seen.chunks; chunk += ACROSS) {
-        const int u = seen.u + chunk * CHUNK;
-#pragma unroll 5
+        const uint32_t u = seen.u + chunk * CHUNK;
+#pragma unroll 1
         for (int row = threadIdx.x / ACROSS; row < seen.rows; row += DOWN) {
-            Chunk<T> values = {};
-            if (uint32_t(u) < a.pitch && uint32_t(seen.v + row) < a.rows) {
-                values = *reinterpret_cast<const Chunk<T> *>(a.row(view, seen.v + row) + u);
-            }
-            reinterpret_cast<Chunk<T> *>(tile + row * PITCH)[chunk] = values;
+            const uint32_t v = seen.v + row;
+            const bool exists = u < a.pitch && v < a.rows;
+            const T *source = pixels + (exists ? uint64_t(v) * uint32_t(a.pitch) + u : 0);
+            start_copy(tile + row * PITCH + chunk * CHUNK, source, exists);
         }
     }
 }
@@ -112,8 +139,8 @@ __device__ void add_tile(const Smearing<T> &a, const Matrix<T> m, Shadow seen, c
 }
 
 template <bool UPRIGHT, class T> __device__ void smear(const Smearing<T> &a) {
-    __shared__ alignas(16) T tile[ROWS<T> * PITCH];
-    __shared__ Shadow shadows[VIEWS_AT_ONCE];
+    extern __shared__ Chunk<char> shared[];
+    auto &[tiles, matrices, shadows] = *reinterpret_cast<Shared<T> *>(shared);
     uint32_t block = a.first_block + blockIdx.x, thread = threadIdx.x;
     const int first_x = split_off(block, pieces(a.width, SIDE)) * SIDE;
     const int first_z = split_off(block, pieces(a.slices, SIDE)) * SIDE + a.first_slice;
@@ -129,16 +156,18 @@ template <bool UPRIGHT, class T> __device__ void smear(const Smearing<T> &a) {
         const int count = min(VIEWS_AT_ONCE, a.view_count() - first);
         __syncthreads();
         if (threadIdx.x < count) {
-            shadows[threadIdx.x] = shadow(a, first + threadIdx.x, first_x, y, first_z);
+            matrices[threadIdx.x] = a.matrices[first + threadIdx.x];
+            shadows[threadIdx.x] = shadow(a, matrices[threadIdx.x], first_x, y, first_z);
         }
         __syncthreads();
-        for (int view = first; view < first + count; ++view) {
-            const Shadow seen = shadows[view - first];
-            if (seen.rows > 0) {
-                copy(a, view, seen, tile);
-                __syncthreads();
-                add_tile<UPRIGHT, T>(a, a.matrices[view], seen, tile, x, y, z, sums);
-                __syncthreads();
+        copy(a, first, shadows[0], tiles[0]);
+        for (int n = 0; n < count; ++n) {
+            finish_copies();
+            __syncthreads();
+            if (n + 1 < count)
+                copy(a, first + n + 1, shadows[n + 1], tiles[(n + 1) % 2]);
+            if (shadows[n].rows > 0) {
+                add_tile<UPRIGHT, T>(a, matrices[n], shadows[n], tiles[n % 2], x, y, z, sums);
             }
         }
         // Shadows that do not fit are sampled where they lie.

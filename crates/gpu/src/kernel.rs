@@ -81,6 +81,7 @@ pub struct Kernel<'a> {
     gpu: &'a Gpu,
     name: String,
     function: sys::CUfunction,
+    shared_bytes: u32,
 }
 
 impl Gpu {
@@ -95,11 +96,24 @@ impl Gpu {
             gpu: self,
             name,
             function,
+            shared_bytes: 0,
         })
     }
 }
 
 impl Kernel<'_> {
+    /// Gives each block this much `extern __shared__` memory. Every card has 64 KiB.
+    pub fn with_shared(self, shared_bytes: u32) -> Result<Self> {
+        let limit = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        // SAFETY: the function stays loaded as long as its `Gpu`.
+        let status = unsafe { sys::cuFuncSetAttribute(self.function, limit, shared_bytes as i32) };
+        status.result().during(&self.name)?;
+        Ok(Self {
+            shared_bytes,
+            ..self
+        })
+    }
+
     /// Queues the kernel behind all earlier work.
     pub fn launch<A: Copy>(&self, launch: Launch, arguments: &A) -> Result<()> {
         if launch.blocks == 0 {
@@ -129,7 +143,7 @@ impl Kernel<'_> {
                 threads,
                 1,
                 1,
-                0,
+                self.shared_bytes,
                 stream,
                 null_mut(),
                 extra,

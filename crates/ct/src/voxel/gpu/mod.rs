@@ -18,6 +18,7 @@ pub(crate) use moving::Follower;
 const SIDE: usize = 16;
 const LINE_BYTES: usize = 128;
 const CHUNK_BYTES: usize = 16;
+const SHARED_BYTES: u32 = 64 << 10;
 /// A volume this low is quicker without bricks.
 const THIN: usize = 8;
 const UPDATES_A_SECOND: f64 = 1.2e12;
@@ -124,15 +125,21 @@ impl<'a, T: Real> Smearer<'a, T> {
         let is_upright = self.scan.views[views.clone()]
             .iter()
             .all(|view| view.is_upright());
-        let (name, line) = match is_upright {
-            _ if self.scan.volume.size[1] <= THIN => ("smear_thin", 1),
-            true => ("smear_upright", LINE_BYTES / size_of::<T>()),
-            false => ("smear_tilted", LINE_BYTES / size_of::<T>()),
+        let kernel = |name| kernel::<T>(queue.gpu, &VOXEL, name);
+        let (kernel, line) = if self.scan.volume.size[1] <= THIN {
+            (kernel("smear_thin")?, 1)
+        } else {
+            let name = if is_upright {
+                "smear_upright"
+            } else {
+                "smear_tilted"
+            };
+            (
+                kernel(name)?.with_shared(SHARED_BYTES)?,
+                LINE_BYTES / size_of::<T>(),
+            )
         };
-        let (kernel, work) = (
-            kernel::<T>(queue.gpu, &VOXEL, name)?,
-            self.work(views, slab, line),
-        );
+        let work = self.work(views, slab, line);
         queue.launch(&kernel, work, |first| {
             self.arguments(first, views, padded, slab)
         })
