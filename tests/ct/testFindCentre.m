@@ -47,6 +47,14 @@ function testEveryKindOfScanCleanAndNoisy()
     end
 end
 
+function testAHalfTurnOfAWholeObjectUsesEveryView()
+    [g, panel] = deal(lumex.ct.geometry(0, 0, 0:179), lumex.ct.grid([201 1], 0.8));
+    for offset = 8 * rand(1, 4) - 4
+        proj = scanned(lumex.ct.ellipsoids('shepplogan', 64), g, panel, offset);
+        assertClose(lumex.ct.findCentre(proj, g), offset, 0.02 * 0.8);
+    end
+end
+
 function testRtksScans()
     for stem = {'ct/rtk/tilted', 'ct/rtk/short', 'ct/rtk/halffan'}
         proj = lumex.ct.readImage(dataFile([stem{1} '_projections.mha']));

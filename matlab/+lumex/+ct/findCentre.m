@@ -9,7 +9,8 @@ function [offset, g] = findCentre(varargin)
 %   OFFSET is the shift that makes those pairs agree, by least squares. The whole width of the
 %   panel is searched, so G needs no first guess, but its other parameters must be right. Rows
 %   within 0.3 degrees of that plane are averaged against noise; for a parallel beam, up to 65
-%   rows from the whole panel.
+%   rows from the whole panel. For a parallel half turn of an object that stays on the panel, the
+%   path of its centre of mass through all views then refines the result.
 %
 %   This serves full cone and fan scans, short scans, half-fan panels, and parallel scans of half
 %   a turn, with or without the closing view. The object may be wider than the panel. On clean

@@ -4,6 +4,7 @@
 //! projection offset shifts all those columns alike, and the shift sought makes them agree best.
 //! Only a few rows of each view are read, so this runs on the host.
 
+mod balance;
 mod orbit;
 mod pairs;
 mod search;
@@ -37,7 +38,8 @@ pub fn find(projections: Elements, views: &[View], panel: &Grid, monitor: &Monit
     for _ in 0..2 {
         let orbit = Orbit::new(&corrected(views, offset), panel)?;
         let sinogram = Sinogram::read(projections, &orbit, panel, monitor)?;
-        let shift = search::best_shift(&orbit, &sinogram, monitor)?;
+        let paired = search::best_shift(&orbit, &sinogram, monitor)?;
+        let shift = balance::refined(&orbit, &sinogram, paired);
         offset += shift * panel.spacing[0];
         if (shift * orbit.stations[0].trace().slope).abs() < NEGLIGIBLE_ROWS {
             break;

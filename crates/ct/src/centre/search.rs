@@ -14,8 +14,8 @@ const SWEEP_COLUMNS: usize = 256;
 const SWEEP_PAIRS: usize = 1 << 14;
 const FIT_PAIRS: usize = 1 << 17;
 const FEWEST_PAIRS: usize = 12;
-/// The axis must lie this many columns within the panel.
-const LEAST_OVERLAP: f64 = 4.0;
+/// The sweep starts with the axis this many columns within the panel.
+const LEAST_OVERLAP: f64 = 3.0;
 /// As shares of the sinogram's variance: a mean squared difference below the first counts as
 /// perfect, so that air is no match, and one above the second as no agreement at all.
 const PERFECT_MATCH: f64 = 1e-4;
@@ -44,8 +44,16 @@ impl Pair {
     }
 }
 
-/// In pixels: how far the columns lie before where the geometry puts them.
-pub fn best_shift(orbit: &Orbit, sinogram: &Sinogram, monitor: &Monitor) -> Result<f64> {
+/// In pixels.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    /// How far the columns lie before where the geometry puts them.
+    pub shift: f64,
+    /// Its standard error.
+    pub uncertainty: f64,
+}
+
+pub fn best_shift(orbit: &Orbit, sinogram: &Sinogram, monitor: &Monitor) -> Result<Estimate> {
     let (width, bin) = (sinogram.width, sinogram.width.div_ceil(SWEEP_COLUMNS));
     let rough = pairs(orbit, (width - 1) as f64 / 2.0, bin as f64, SWEEP_PAIRS);
     require_pairs(orbit, &rough)?;
@@ -159,7 +167,7 @@ impl Fit {
     }
 
     /// Follows parabolas through ever closer points.
-    fn settle(&self, mut shift: f64, mut step: f64, monitor: &Monitor) -> Result<f64> {
+    fn settle(&self, mut shift: f64, mut step: f64, monitor: &Monitor) -> Result<Estimate> {
         for _ in 0..64 {
             monitor.check()?;
             let ([before, here, after], count) = self.misfits(shift, step);
@@ -180,7 +188,7 @@ impl Fit {
             // Each line is in two pairs, and smoothing ties about seven of them together.
             let uncertainty = step * (2.0 * here / bend * 14.0 / count as f64).sqrt();
             return match uncertainty <= LARGEST_UNCERTAINTY {
-                true => Ok(shift),
+                true => Ok(Estimate { shift, uncertainty }),
                 false => Err(cannot_tell(format!(
                     "the rays that are measured twice leave it uncertain by {uncertainty:.1} \
                      pixels, as they are too few, too noisy or without features"

@@ -50,6 +50,10 @@ impl Sinogram {
         Ok(Self { values, width })
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &[f64]> {
+        self.values.chunks(self.width)
+    }
+
     /// The least value, and the variance.
     pub fn spread(&self) -> (f64, f64) {
         let (values, count) = (self.values.iter(), self.values.len() as f64);
@@ -64,9 +68,9 @@ impl Sinogram {
     /// For a column from 1 to `width - 2`. A cubic B-spline passes as much noise at any fraction of
     /// a pixel, whereas linear interpolation would favour the halves.
     pub fn sample(&self, station: u32, column: f64) -> f64 {
-        let whole = (column as usize).clamp(1, self.width - 3);
-        let taps = &self.values[station as usize * self.width + whole - 1..][..4];
-        let (t, s) = (column - whole as f64, 1.0 + whole as f64 - column);
+        let whole = (column as i32).min(self.width as i32 - 3);
+        let taps = &self.values[station as usize * self.width + whole as usize - 1..][..4];
+        let (t, s) = (column - f64::from(whole), f64::from(whole + 1) - column);
         let inner = |t: f64| 4.0 + t * t * (3.0 * t - 6.0);
         let sum = s * s * s * taps[0] + inner(t) * taps[1] + inner(s) * taps[2];
         (sum + t * t * t * taps[3]) * (1.0 / 6.0)
