@@ -55,7 +55,7 @@ function [vol, info] = reconstruct(varargin)
 %     proj = lumex.ct.project(truth, g, lumex.ct.grid([96 1], 1));
 %     proj.data = proj.data + 0.01 * randn(size(proj.data));
 %     [vol, info] = lumex.ct.reconstruct(proj, g, truth, 'Method', 'tv', 'NonNegative', true);
-%     disp([vol.data(20, 1, 28), info.residual(end)])   % about 0.02 and 0.04
+%     disp([vol.data(20, 1, 28), info.residual(end)])   % about 0.02 and 0.045
 %
 %   See also lumex.ct.fdk, lumex.ct.project, lumex.ct.backproject, lumex.ct.lineIntegrals.
 
