@@ -4,7 +4,7 @@ use fearless_simd::{Select, Simd, SimdBase, SimdFloat};
 use lumex_base::{MOST_LANES, Real};
 use lumex_lanes::lanes;
 
-use super::integers::{disguised, index, integers, lane_numbers};
+use super::integers::{disguised, index, integers, lane_numbers, number};
 use super::sheets::Sampler;
 use super::shifts::Moved;
 use super::tile::{LINE, Line, Strip};
@@ -33,9 +33,7 @@ pub fn add<T: Real, S: Simd>(
         weights: [blank; 2],
         fractions: blank,
     };
-    let (lanes, number) = (lanes::<T, S>(), |count: usize| {
-        T::from_double(count as i32 as f64)
-    });
+    let (lanes, number) = (lanes::<T, S>(), number::<T>);
     let (vectors, zero) = (
         strip.length.min(LINE).div_ceil(lanes),
         <T::Vector<S>>::splat(simd, T::zero()),
@@ -96,7 +94,7 @@ impl<T: Real> Spots<T> {
             zero,
         );
         let (column, row, range) = (u.floor(), v.floor(), first..first + lanes::<T, S>());
-        let stride = SimdBase::splat(simd, T::from_double(sampler.stride as i32 as f64));
+        let stride = SimdBase::splat(simd, number(sampler.stride));
         let offsets = integers::<T, S>(simd, column) * integers::<T, S>(simd, stride)
             + integers::<T, S>(simd, row);
         let right = weight * (u - column);

@@ -11,10 +11,22 @@ pub fn lane_numbers<T: Real, S: Simd>(simd: S) -> T::Vector<S> {
     SimdBase::from_fn(simd, |lane| T::from_double(lane as f64))
 }
 
-/// From floats that are whole and below 2²³: in their sum with `1 / epsilon`, the last bit is 1.
+/// Converts in one instruction, for a count below 2³¹.
+#[inline(always)]
+pub fn number<T: Real>(count: usize) -> T {
+    T::from_double(f64::from(count as i32))
+}
+
+/// The float from which whole numbers count up in the low bits.
+#[inline(always)]
+pub fn bias<T: Real>() -> T {
+    T::epsilon().recip()
+}
+
+/// From floats that are whole and below 2²³.
 #[inline(always)]
 pub fn integers<T: Real, S: Simd>(simd: S, whole: T::Vector<S>) -> Integers<T, S> {
-    let bias = <T::Vector<S>>::splat(simd, T::epsilon().recip());
+    let bias = <T::Vector<S>>::splat(simd, bias());
     (whole + bias).to_bits() - bias.to_bits()
 }
 

@@ -5,13 +5,13 @@
 //! and tiles follow from the sizes alone, so no bit depends on the number of threads.
 
 mod any;
+mod footprint;
 mod integers;
 mod sheets;
 mod shifts;
 mod tile;
 mod upright;
 
-use fearless_simd::Level;
 use lumex_base::{Elements, Monitor, Real, Result, memory, threads};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
@@ -97,10 +97,12 @@ impl Projector<'_> {
                     if let Some(field) = &field {
                         shifts.find(field, &tile);
                     }
-                    for (slot, (&view, matrix)) in views.iter().zip(&matrices).enumerate() {
-                        let sampler = sheets.sampler(slot, tile.local(matrix), self.is_weighted);
+                    let sampler =
+                        |(slot, matrix)| sheets.sampler(slot, tile.local(matrix), self.is_weighted);
+                    let samplers: Vec<_> = matrices.iter().enumerate().map(sampler).collect();
+                    for (slot, &view) in views.iter().enumerate() {
                         let moved = self.motion.map(|motion| shifts.at(motion.blend(view).1));
-                        sums.add(Level::new(), &sampler, moved);
+                        sums.add(&samplers[slot], moved, samplers.get(slot + 1));
                     }
                     let updates = tile.count() * views.len();
                     sums.deliver(tile, batch == 0);

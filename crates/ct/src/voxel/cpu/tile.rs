@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch};
 use lumex_base::{MOST_LANES, Real, Result, memory};
 use ndarray::{ArrayViewMut3, Axis};
 
+use super::footprint::Footprint;
 use super::sheets::Sampler;
 use super::shifts::Moved;
 use super::{any, upright};
@@ -16,7 +17,7 @@ pub const LINE: usize = 64;
 /// In a thinner volume, too many lanes along y would idle.
 const LEAST_HEIGHT: usize = 6;
 /// From here on there are enough wide tiles for every thread.
-const LARGE_VOLUME: usize = 1 << 24;
+const LARGE_VOLUME: usize = 1 << 22;
 
 pub struct Tiling {
     volume: [usize; 3],
@@ -43,7 +44,7 @@ impl Tiling {
         // Wide tiles read less of the views for each voxel; moving ones hold six shifts as well.
         let size = match is_moving {
             true => [LINE, 16, 8],
-            false if volume.count() < LARGE_VOLUME => [LINE, 16, 16],
+            false if volume.count() < LARGE_VOLUME => [LINE, 32, 16],
             false => [LINE, 32, 32],
         };
         Self {
@@ -162,11 +163,21 @@ impl<T: Real> Sums<T> {
         self.lines.all_mut()[..self.size[1] * self.size[2]].fill([T::zero(); LINE]);
     }
 
-    pub fn add(&mut self, level: Level, sampler: &Sampler<T>, moved: Option<Moved<T>>) {
-        let [length, width, depth] = self.size;
-        let is_upright = moved.is_none() && upright::suits(level, sampler);
+    /// Adds one view, while the part of the next that this tile needs is fetched.
+    pub fn add(
+        &mut self,
+        sampler: &Sampler<T>,
+        moved: Option<Moved<T>>,
+        next: Option<&Sampler<T>>,
+    ) {
+        let (level, [length, width, depth]) = (Level::new(), self.size);
+        let strips = width.div_ceil(MOST_LANES) * depth;
+        let mut ahead = next.and_then(|next| Footprint::new(next, self.size, strips));
         for across in (0..width).step_by(MOST_LANES) {
             for deep in 0..depth {
+                if let Some(footprint) = &mut ahead {
+                    footprint.prefetch_part();
+                }
                 let lines = deep * width + across..deep * width + width.min(across + MOST_LANES);
                 let moved = moved.map(|moved| moved.of(lines.clone()));
                 let mut strip = Strip {
@@ -174,8 +185,8 @@ impl<T: Real> Sums<T> {
                     length,
                     lines: &mut self.lines.all_mut()[lines],
                 };
-                if !(is_upright
-                    && dispatch!(level, simd => upright::add(simd, sampler, &mut strip)))
+                if moved.is_some()
+                    || !dispatch!(level, simd => upright::add(simd, sampler, &mut strip))
                 {
                     dispatch!(level, simd => any::add(simd, sampler, moved, &mut strip));
                 }

@@ -5,81 +5,81 @@ use fearless_simd::{Level, Select, Simd, SimdBase, SimdFloat};
 use lumex_base::{MOST_LANES, Real};
 use lumex_lanes::lanes;
 
-use super::integers::{Integers, disguised, index, integers, lane_numbers};
+use super::integers::{Integers, bias, disguised, index, integers, lane_numbers, number};
 use super::sheets::Sampler;
-use super::tile::Strip;
+use super::tile::{LINE, Strip};
 
 /// The most vectors in a window, which allows for about four rows to a voxel.
 pub const MOST_WINDOWS: usize = 4;
 /// Rows that a window needs beyond the span of its voxels: two neighbours, and rounding.
 const SPARE_ROWS: f64 = 2.05;
+/// Narrower vectors gather as quickly.
+const LEAST_LANES: usize = 8;
 
-pub fn suits<T: Real>(level: Level, sampler: &Sampler<T>) -> bool {
-    let [a, b, w] = sampler.matrix.map(|row| row[0]);
-    can_pick::<T>(level) && a == T::zero() && w == T::zero() && b >= T::zero()
-}
+/// One value for each line of a strip.
+type Across<T> = [T; MOST_LANES];
 
-/// Where each line of a strip falls.
+/// Where the lines of a strip fall. One that misses the panel has no weight.
 struct Shadows<T> {
-    /// Of the left column, [`disguised`]; 0 along with both weights if the line misses the panel.
-    offsets: [T; MOST_LANES],
-    weights: [[T; MOST_LANES]; 2],
-    first_rows: [T; MOST_LANES],
-    steps: [T; MOST_LANES],
+    /// For the left and the right column.
+    weights: [Across<T>; 2],
+    first_rows: Across<T>,
+    steps: Across<T>,
+    /// For each vector of a line, where its window starts in the left column, [`disguised`].
+    offsets: [Across<T>; LINE / LEAST_LANES],
+    /// What turns a row into [`bias`] plus its place in that window.
+    biases: [Across<T>; LINE / LEAST_LANES],
 }
 
-/// Returns false, having done nothing, if the voxels lie too many rows apart.
+/// Returns false, having done nothing, if the view is not of this kind, or if the voxels lie too
+/// many rows apart.
 #[inline(always)]
 pub fn add<T: Real, S: Simd>(simd: S, sampler: &Sampler<T>, strip: &mut Strip<T>) -> bool {
-    let (lanes, shadows) = (lanes::<T, S>(), Shadows::new(simd, sampler, strip));
-    let mut widest = <T::Vector<S>>::splat(simd, T::zero());
-    for steps in shadows.steps.chunks_exact(lanes) {
-        widest = widest.max(<T::Vector<S>>::from_slice(simd, steps));
+    if const { lanes::<T, S>() < LEAST_LANES } {
+        return false;
     }
-    let rows = widest.reduce_max().to_double() * (lanes - 1) as f64 + SPARE_ROWS;
-    match rows / lanes as f64 {
-        ..=1.0 => add_lines::<T, S, 1>(simd, sampler, &shadows, strip),
-        ..=2.0 => add_lines::<T, S, 2>(simd, sampler, &shadows, strip),
-        ..=3.0 => add_lines::<T, S, 3>(simd, sampler, &shadows, strip),
-        ..=4.0 => add_lines::<T, S, MOST_WINDOWS>(simd, sampler, &shadows, strip),
+    let [a, b, w] = sampler.matrix;
+    if a[0] != T::zero() || w[0] != T::zero() || b[0] < T::zero() {
+        return false;
+    }
+    let (lanes, blank) = (lanes::<T, S>(), [T::zero(); MOST_LANES]);
+    let mut shadows = Shadows {
+        weights: [blank; 2],
+        first_rows: blank,
+        steps: blank,
+        offsets: [blank; _],
+        biases: [blank; _],
+    };
+    let widest = shadows.cast(simd, sampler, strip).to_double();
+    match (widest * (lanes - 1) as f64 + SPARE_ROWS) / lanes as f64 {
+        ..=1.0 => shadows.add::<S, 1>(simd, sampler, strip),
+        ..=2.0 => shadows.add::<S, 2>(simd, sampler, strip),
+        ..=3.0 => shadows.add::<S, 3>(simd, sampler, strip),
+        ..=4.0 => shadows.add::<S, MOST_WINDOWS>(simd, sampler, strip),
         _ => return false,
     }
     true
 }
 
 impl<T: Real> Shadows<T> {
+    /// With one line to a lane. Returns the largest step.
     #[inline(always)]
-    fn new<S: Simd>(simd: S, sampler: &Sampler<T>, strip: &Strip<T>) -> Self {
-        let blank = [T::zero(); MOST_LANES];
-        let mut shadows = Self {
-            offsets: blank,
-            weights: [blank; 2],
-            first_rows: blank,
-            steps: blank,
-        };
-        let (lanes, number) = (lanes::<T, S>(), |count: usize| {
-            T::from_double(count as i32 as f64)
-        });
-        let zero = <T::Vector<S>>::splat(simd, T::zero());
-        let (one, stride) = (
-            zero + T::one(),
-            integers::<T, S>(simd, zero + number(sampler.stride)),
-        );
-        let ([a, b, w], deep) = (sampler.matrix, number(strip.first[1]));
+    fn cast<S: Simd>(&mut self, simd: S, sampler: &Sampler<T>, strip: &Strip<T>) -> T {
+        let (lanes, zero) = (lanes::<T, S>(), <T::Vector<S>>::splat(simd, T::zero()));
+        let stride = integers::<T, S>(simd, zero + number::<T>(sampler.stride));
+        let ([a, b, w], deep) = (sampler.matrix, number::<T>(strip.first[1]));
+        let (one, mut widest) = (zero + T::one(), zero);
         for start in (0..MOST_LANES).step_by(lanes) {
-            let across = lane_numbers::<T, S>(simd) + number(strip.first[0] + start);
+            let across = lane_numbers::<T, S>(simd) + number::<T>(strip.first[0] + start);
             let depth = across.mul_add(w[1], w[2] * deep + w[3]);
             let scale = one / depth;
             let u = across.mul_add(a[1], a[2] * deep + a[3]) * scale;
-            let (v, step) = (
-                across.mul_add(b[1], b[2] * deep + b[3]) * scale,
-                scale * b[0],
-            );
+            let v = across.mul_add(b[1], b[2] * deep + b[3]) * scale;
+            let last_v = (scale * b[0]).mul_add(number::<T>(strip.length), v);
             let hits = depth.simd_gt(zero)
                 & (u.simd_gt(zero) & u.simd_lt(sampler.ends[0]))
-                & (step.mul_add(number(strip.length), v).simd_gt(zero)
-                    & v.simd_lt(sampler.ends[1]));
-            let u = hits.select(u, zero);
+                & (last_v.simd_gt(zero) & v.simd_lt(sampler.ends[1]));
+            let (u, v) = (hits.select(u, zero), hits.select(v, zero));
             let weight = hits.select(
                 if sampler.is_weighted {
                     scale * scale
@@ -88,67 +88,74 @@ impl<T: Real> Shadows<T> {
                 },
                 zero,
             );
-            let (column, range) = (u.floor(), start..start + lanes);
-            let (offsets, right) = (
-                integers::<T, S>(simd, column) * stride,
-                weight * (u - column),
-            );
-            disguised::<T, S>(offsets).store_slice(&mut shadows.offsets[range.clone()]);
-            (weight - right).store_slice(&mut shadows.weights[0][range.clone()]);
-            right.store_slice(&mut shadows.weights[1][range.clone()]);
-            v.store_slice(&mut shadows.first_rows[range.clone()]);
-            hits.select(step, zero)
-                .store_slice(&mut shadows.steps[range]);
-        }
-        shadows
-    }
-}
+            let (step, column) = (hits.select(scale * b[0], zero), u.floor());
+            let (right, range) = (weight * (u - column), start..start + lanes);
+            (weight - right).store_slice(&mut self.weights[0][range.clone()]);
+            right.store_slice(&mut self.weights[1][range.clone()]);
+            v.store_slice(&mut self.first_rows[range.clone()]);
+            step.store_slice(&mut self.steps[range.clone()]);
+            widest = widest.max(step);
 
-/// With windows of `N` vectors.
-#[inline(always)]
-fn add_lines<T: Real, S: Simd, const N: usize>(
-    simd: S,
-    sampler: &Sampler<T>,
-    shadows: &Shadows<T>,
-    strip: &mut Strip<T>,
-) {
-    let (lanes, stride) = (lanes::<T, S>(), sampler.stride);
-    let zero = <T::Vector<S>>::splat(simd, T::zero());
-    let (end, one) = (
-        zero + sampler.ends[1],
-        integers::<T, S>(simd, zero + T::one()),
-    );
-    let (vectors, reach) = (strip.length.div_ceil(lanes), stride + N * lanes);
-    for (line, sums) in (0..MOST_LANES).zip(strip.lines.iter_mut()) {
-        let [left, right] = [shadows.weights[0][line], shadows.weights[1][line]];
-        if left + right == T::zero() {
-            continue;
-        }
-        let columns = &sampler.values[index(shadows.offsets[line])..];
-        let (near, far) = (&columns[..reach], &columns[stride..][..reach]);
-        let mut along = lane_numbers::<T, S>(simd);
-        for sums in sums.chunks_exact_mut(lanes).take(vectors) {
-            let v = along.mul_add(shadows.steps[line], shadows.first_rows[line]);
-            let v = v.max(zero).min(end);
-            let row = v.floor();
-            let rows = integers::<T, S>(simd, row);
-            let first = index(disguised::<T, S>(rows)[0]).min(stride);
-            let mut window = [zero; N];
-            for (k, part) in window.iter_mut().enumerate() {
-                let near = <T::Vector<S>>::from_slice(simd, &near[first + k * lanes..][..lanes]);
-                let far = <T::Vector<S>>::from_slice(simd, &far[first + k * lanes..][..lanes]);
-                *part = near.mul_add(left, far * right);
+            let column = integers::<T, S>(simd, column) * stride;
+            for vector in 0..LINE / lanes {
+                let v = step.mul_add(number::<T>(vector * lanes), v);
+                let row = v.max(zero).min(sampler.ends[1]).floor();
+                let offsets = disguised::<T, S>(column + integers::<T, S>(simd, row));
+                offsets.store_slice(&mut self.offsets[vector][range.clone()]);
+                (-row + bias::<T>()).store_slice(&mut self.biases[vector][range.clone()]);
             }
-            let places = rows - rows[0];
-            let lower = pick_among::<T, S, N>(simd, &window, places);
-            let upper = pick_among::<T, S, N>(simd, &window, places + one);
-            let sum = <T::Vector<S>>::from_slice(simd, sums);
-            (sum + (upper - lower).mul_add(v - row, lower)).store_slice(sums);
-            along += T::from_double(lanes as f64);
+        }
+        widest.reduce_max()
+    }
+
+    /// With windows of `N` vectors.
+    #[inline(always)]
+    fn add<S: Simd, const N: usize>(&self, simd: S, sampler: &Sampler<T>, strip: &mut Strip<T>) {
+        let (lanes, zero) = (lanes::<T, S>(), <T::Vector<S>>::splat(simd, T::zero()));
+        let (end, one) = (
+            zero + sampler.ends[1],
+            integers::<T, S>(simd, zero + T::one()),
+        );
+        let (vectors, far) = (
+            strip.length.div_ceil(lanes),
+            &sampler.values[sampler.stride..],
+        );
+        let (near, last) = (
+            &sampler.values[..far.len()],
+            far.len().checked_sub(N * lanes),
+        );
+        let last = last.expect("a sheet ends with room for a window");
+        for (line, sums) in (0..MOST_LANES).zip(strip.lines.iter_mut()) {
+            let [left, right] = [self.weights[0][line], self.weights[1][line]];
+            if left + right == T::zero() {
+                continue;
+            }
+            for (vector, sums) in sums.chunks_exact_mut(lanes).take(vectors).enumerate() {
+                let offset = index(self.offsets[vector][line]).min(last);
+                let (near, far) = (&near[offset..][..N * lanes], &far[offset..][..N * lanes]);
+                let mut window = [zero; N];
+                for (k, part) in window.iter_mut().enumerate() {
+                    let near = <T::Vector<S>>::from_slice(simd, &near[k * lanes..][..lanes]);
+                    let far = <T::Vector<S>>::from_slice(simd, &far[k * lanes..][..lanes]);
+                    *part = near.mul_add(left, far * right);
+                }
+                let along = lane_numbers::<T, S>(simd) + number::<T>(vector * lanes);
+                let v = along.mul_add(self.steps[line], self.first_rows[line]);
+                let v = v.max(zero).min(end);
+                let row = v.floor();
+                let places = (row + self.biases[vector][line]).to_bits();
+                let lower = pick_among::<T, S, N>(simd, &window, places);
+                let upper = pick_among::<T, S, N>(simd, &window, places + one);
+                let sum = <T::Vector<S>>::from_slice(simd, sums);
+                (upper - lower)
+                    .mul_add(v - row, lower + sum)
+                    .store_slice(sums);
+            }
         }
     }
 }
 
+/// `places` are the bits of [`bias`] plus a place in the window.
 #[inline(always)]
 fn pick_among<T: Real, S: Simd, const N: usize>(
     simd: S,
@@ -159,21 +166,9 @@ fn pick_among<T: Real, S: Simd, const N: usize>(
     if N <= 2 {
         return early;
     }
-    let middle = SimdBase::splat(simd, T::from_double(2.0 * lanes::<T, S>() as f64));
+    let middle = <T::Vector<S>>::splat(simd, bias::<T>() + number::<T>(2 * lanes::<T, S>()));
     let late = pick::<T, S>(simd, window[2.min(N - 1)], window[N - 1], places);
-    places
-        .simd_lt(integers::<T, S>(simd, middle))
-        .select(early, late)
-}
-
-#[cfg(target_arch = "x86_64")]
-fn can_pick<T>(level: Level) -> bool {
-    level.as_avx512().is_some() || (level.as_avx2().is_some() && size_of::<T>() == 4)
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn can_pick<T>(_: Level) -> bool {
-    false
+    places.simd_lt(middle.to_bits()).select(early, late)
 }
 
 /// The lanes at these places in `low` and then `high`. Places wrap around.
