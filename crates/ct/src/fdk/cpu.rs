@@ -18,13 +18,13 @@ pub fn run<T: Real>(
     volume: &mut [T],
     monitor: &Monitor,
 ) -> Result<()> {
-    let ramp = Convolution::new(&plan.response);
-    let filler =
-        || dispatch!(Level::new(), simd => RowFilter::filler(simd, plan, &ramp, projections));
+    let (level, ramp) = (Level::new(), Convolution::new(&plan.response));
+    let filler = || dispatch!(level, simd => RowFilter::filler(simd, plan, &ramp, projections));
     let projector = Projector {
         scan: &plan.filtered,
         is_weighted: true,
         motion,
+        level,
     };
     projector.run(&filler, volume, monitor)
 }

@@ -10,7 +10,7 @@ use crate::motion::Motion;
 use crate::scan::Scan;
 
 /// Updates a second in single, on one core and on a GPU.
-const UPRIGHT_RATES: [f64; 2] = [3e9, 1.2e12];
+const UPRIGHT_RATES: [f64; 2] = [2.5e9, 1.2e12];
 const TILTED_RATES: [f64; 2] = [1e9, 0.8e12];
 const MOVING_RATES: [f64; 2] = [0.6e9, 0.2e12];
 

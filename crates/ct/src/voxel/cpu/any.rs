@@ -27,44 +27,56 @@ pub fn add<T: Real, S: Simd>(
     moved: Option<Moved<T>>,
     strip: &mut Strip<T>,
 ) {
-    let blank = [T::zero(); LINE];
+    // A copy cannot alias the sums, so its fields stay in registers.
+    let (sampler, blank) = (&{ *sampler }, [T::zero(); LINE]);
     let mut spots = Spots {
         offsets: blank,
         weights: [blank; 2],
         fractions: blank,
     };
-    let (lanes, number) = (lanes::<T, S>(), number::<T>);
-    let (vectors, zero) = (
-        strip.length.min(LINE).div_ceil(lanes),
-        <T::Vector<S>>::splat(simd, T::zero()),
-    );
-    for (line, sums) in strip.lines.iter_mut().enumerate() {
-        let [across, deep] = [number(strip.first[0] + line), number(strip.first[1])];
-        let start = |row: [T; 4]| row[1] * across + row[2] * deep + row[3];
-        let [a, b, w] = sampler.matrix;
-        let starts = [zero + start(a), zero + start(b), zero + start(w)];
+    let (lanes, count) = (lanes::<T, S>(), strip.lines.len());
+    let (length, deep) = (strip.length.min(LINE), number::<T>(strip.first[1]));
+    // Each line is placed while the one before it is sampled, so arithmetic and loads overlap.
+    for line in 0..count + 1 {
+        let across = number::<T>(strip.first[0] + line);
+        let mut point = [<T::Vector<S>>::splat(simd, T::zero()); 3];
+        for (value, row) in point.iter_mut().zip(&sampler.matrix) {
+            *value = SimdBase::splat(simd, row[1] * across + row[2] * deep + row[3]);
+        }
         let mut along = lane_numbers::<T, S>(simd);
-        for vector in 0..vectors {
-            let mut point = starts;
-            for (value, row) in point.iter_mut().zip(&sampler.matrix) {
-                *value = along.mul_add(row[0], *value);
+        for first in (0..length.div_ceil(lanes)).map(|vector| vector * lanes) {
+            if line > 0 {
+                let sums = &mut strip.lines[line - 1][first..first + lanes];
+                let sum = <T::Vector<S>>::from_slice(simd, sums);
+                (sum + spots.sample(simd, sampler, first)).store_slice(sums);
             }
-            if let Some(moved) = moved {
-                for axis in 0..3 {
-                    let shift = moved.shift(simd, line, axis, vector * lanes);
-                    for (value, row) in point.iter_mut().zip(&sampler.matrix) {
-                        *value = shift.mul_add(row[axis], *value);
+            if line < count {
+                let mut point = step::<T, S>(sampler, point, 0, along);
+                if let Some(moved) = moved {
+                    for axis in 0..3 {
+                        let shift = moved.shift(simd, line, axis, first);
+                        point = step::<T, S>(sampler, point, axis, shift);
                     }
                 }
+                spots.place(simd, sampler, first, point);
             }
-            spots.place(simd, sampler, vector * lanes, point);
-            along += number(lanes);
-        }
-        for (vector, sums) in sums.chunks_exact_mut(lanes).take(vectors).enumerate() {
-            let sum = <T::Vector<S>>::from_slice(simd, sums);
-            (sum + spots.sample(simd, sampler, vector * lanes)).store_slice(sums);
+            along += number::<T>(lanes);
         }
     }
+}
+
+/// `(a, b, w)` after so many voxels along one of the tile's axes.
+#[inline(always)]
+fn step<T: Real, S: Simd>(
+    sampler: &Sampler<T>,
+    mut point: [T::Vector<S>; 3],
+    axis: usize,
+    voxels: T::Vector<S>,
+) -> [T::Vector<S>; 3] {
+    for (value, row) in point.iter_mut().zip(&sampler.matrix) {
+        *value = voxels.mul_add(row[axis], *value);
+    }
+    point
 }
 
 impl<T: Real> Spots<T> {
@@ -106,27 +118,36 @@ impl<T: Real> Spots<T> {
 
     #[inline(always)]
     fn sample<S: Simd>(&self, simd: S, sampler: &Sampler<T>, first: usize) -> T::Vector<S> {
-        let lanes = lanes::<T, S>();
-        let range = first..first + lanes;
-        let fractions = <T::Vector<S>>::from_slice(simd, &self.fractions[range.clone()]);
-        let mut sum = <T::Vector<S>>::splat(simd, T::zero());
-        for (side, weights) in self.weights.iter().enumerate() {
-            let column = sampler.values[side * sampler.stride..].as_ptr();
-            let mut pairs = [[T::zero(); 2]; MOST_LANES];
-            for (pair, &offset) in pairs.iter_mut().zip(&self.offsets[range.clone()]) {
-                // SAFETY: `place` stored a position from 0 to below the sampler's ends, for which
-                // its values hold all four neighbours.
-                *pair = unsafe { column.add(index(offset)).cast::<[T; 2]>().read() };
-            }
-            let pairs = pairs.as_flattened();
-            let early = <T::Vector<S>>::from_slice(simd, &pairs[..lanes]);
-            let (lower, upper) =
-                early.deinterleave(<T::Vector<S>>::from_slice(simd, &pairs[lanes..2 * lanes]));
-            let weights = <T::Vector<S>>::from_slice(simd, &weights[range.clone()]);
-            sum = (upper - lower)
-                .mul_add(fractions, lower)
-                .mul_add(weights, sum);
+        let (lanes, range) = (lanes::<T, S>(), first..first + lanes::<T, S>());
+        let near = sampler.values.as_ptr();
+        let far = near.wrapping_add(sampler.stride);
+        let mut squares = [[[T::zero(); 2]; 2]; MOST_LANES];
+        for (square, &offset) in squares.iter_mut().zip(&self.offsets[range.clone()]) {
+            let [near, far] = [
+                near.wrapping_add(index(offset)),
+                far.wrapping_add(index(offset)),
+            ];
+            // SAFETY: `place` stored a position from 0 to below the sampler's ends, for which its
+            // values hold all four neighbours.
+            *square = unsafe { [near.cast::<[T; 2]>().read(), far.cast::<[T; 2]>().read()] };
         }
-        sum
+        let mut parts = [<T::Vector<S>>::splat(simd, T::zero()); 4];
+        let values = squares.as_flattened().as_flattened();
+        for (part, values) in parts.iter_mut().zip(values.chunks_exact(lanes)) {
+            *part = SimdBase::from_slice(simd, values);
+        }
+        let (early, late) = (
+            parts[0].deinterleave(parts[1]),
+            parts[2].deinterleave(parts[3]),
+        );
+        let (lower, upper) = (early.0.deinterleave(late.0), early.1.deinterleave(late.1));
+        let fractions = <T::Vector<S>>::from_slice(simd, &self.fractions[range.clone()]);
+        let left = (upper.0 - lower.0).mul_add(fractions, lower.0);
+        let right = (upper.1 - lower.1).mul_add(fractions, lower.1);
+        let right = right * <T::Vector<S>>::from_slice(simd, &self.weights[1][range.clone()]);
+        left.mul_add(
+            <T::Vector<S>>::from_slice(simd, &self.weights[0][range]),
+            right,
+        )
     }
 }

@@ -9,9 +9,12 @@ mod footprint;
 mod integers;
 mod sheets;
 mod shifts;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod upright;
 
+use fearless_simd::Level;
 use lumex_base::{Elements, Monitor, Real, Result, memory, threads};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
@@ -36,6 +39,7 @@ pub fn run<T: Real>(
         scan,
         is_weighted: false,
         motion: None,
+        level: Level::new(),
     };
     projector.run(&|| transposer(scan, projections), volume, monitor)
 }
@@ -67,6 +71,7 @@ pub struct Projector<'a> {
     /// Whether samples are divided by `w²`.
     pub is_weighted: bool,
     pub motion: Option<&'a Motion<'a>>,
+    pub level: Level,
 }
 
 impl Projector<'_> {
@@ -81,7 +86,12 @@ impl Projector<'_> {
         let tiling = Tiling::new(&self.scan.volume, self.motion.is_some());
         let threads = 0..rayon::current_num_threads();
         let mut fillers: Vec<_> = threads.clone().map(|_| filler()).collect::<Result<_>>()?;
-        let worker = |_| Ok((Sums::new(&tiling)?, Shifts::new(&tiling, self.motion)?));
+        let worker = |_| {
+            Ok((
+                Sums::new(&tiling, self.level)?,
+                Shifts::new(&tiling, self.motion)?,
+            ))
+        };
         let mut workers: Vec<_> = threads.map(worker).collect::<Result<_>>()?;
 
         for (batch, views) in self.batches(sheets.capacity()).iter().enumerate() {

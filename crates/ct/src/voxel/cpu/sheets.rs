@@ -28,6 +28,7 @@ pub struct Sheets<T> {
 }
 
 /// One view, as one tile sees it.
+#[derive(Clone, Copy)]
 pub struct Sampler<'a, T> {
     /// Holds all four neighbours of every position from 0 to just below `ends`.
     pub values: &'a [T],

@@ -146,13 +146,15 @@ pub struct Strip<'a, T> {
 }
 
 pub struct Sums<T> {
+    level: Level,
     size: [usize; 3],
     lines: Lines<T>,
 }
 
 impl<T: Real> Sums<T> {
-    pub fn new(tiling: &Tiling) -> Result<Self> {
+    pub fn new(tiling: &Tiling, level: Level) -> Result<Self> {
         Ok(Self {
+            level,
             size: [0; 3],
             lines: Lines::new(tiling.lines())?,
         })
@@ -170,7 +172,7 @@ impl<T: Real> Sums<T> {
         moved: Option<Moved<T>>,
         next: Option<&Sampler<T>>,
     ) {
-        let (level, [length, width, depth]) = (Level::new(), self.size);
+        let (level, [length, width, depth]) = (self.level, self.size);
         let strips = width.div_ceil(MOST_LANES) * depth;
         let mut ahead = next.and_then(|next| Footprint::new(next, self.size, strips));
         for across in (0..width).step_by(MOST_LANES) {
