@@ -79,7 +79,8 @@ function testAnglesInAnyOrder(device)
         for sdd = [1000 0]
             [values, info] = cylinder(lumex.ct.geometry(600, sdd, scans{k, 1}), device);
             context = sprintf('scan %d, sdd %g', k, sdd);
-            assertClose([info.arc, info.shortScan], [scans{k, 2}, scans{k, 2} < 360], 1e-6, context);
+            arc = scans{k, 2};
+            assertClose([info.arc, info.shortScan], [arc, arc < 360], 1e-6, context);
             assertClose(values, ones(9), 5e-3, context);
         end
     end

@@ -115,8 +115,8 @@ function testSplitEqualsUnsplit()
                 assert(max(max(abs(whole.data(:, :, end)))) > 0.1 * peak);
                 for limit = mode{3}
                     setenv('LUMEX_GPU_MEMORY', num2str(limit));
-                    split = with(gpu);
-                    assertClose(split.data, whole.data, mode{2} * peak, ...
+                    inSlabs = with(gpu);
+                    assertClose(inSlabs.data, whole.data, mode{2} * peak, ...
                         sprintf('%s in %d MiB', mode{1}, limit));
                 end
             end

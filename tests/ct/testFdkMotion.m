@@ -60,26 +60,27 @@ function testMovingBallIsSharpened(device)
     views = 90;
     g = lumex.ct.geometry(300, 500, (0:views - 1) * 360 / views);
     phases = mod((0:views - 1) / 11.3, 1);
-    path = @(phase) cos(2 * pi * phase(:)) * [3 7 -2];
+    track = @(phase) cos(2 * pi * phase(:)) * [3 7 -2];
     panel = lumex.ct.grid([49 49], 1.5);
     ball = @(centre) [1, centre, 8 8 8, 0 0 0];
     still = lumex.ct.projectPhantom(ball([0 0 0]), g, panel, 'Device', 'cpu');
     proj = still;
     for k = 1:views
-        view = lumex.ct.projectPhantom(ball(path(phases(k))), lumex.ct.geometry(g, 'Views', k), ...
+        view = lumex.ct.projectPhantom(ball(track(phases(k))), lumex.ct.geometry(g, 'Views', k), ...
             panel, 'Device', 'cpu');
         proj.data(:, :, k) = view.data;
     end
     with = @(p, varargin) lumex.ct.fdk(p, g, lumex.ct.grid([20 24 20], 1.5), 'Window', 'hann', ...
         'Device', device, varargin{:});
     [wanted, blurred] = deal(with(still), with(proj));
-    sharp = with(proj, 'Motion', constantField(path((0:15) / 16)), 'Phase', phases);
+    motion = {'Motion', constantField(track((0:15) / 16)), 'Phase', phases};
+    sharp = with(proj, motion{:});
     misfit = @(vol) norm(vol.data(:) - wanted.data(:)) / norm(wanted.data(:));
     assert(misfit(blurred) > 0.4 && misfit(sharp) < 0.06, 'misfits %g and %g', ...
         misfit(blurred), misfit(sharp));
 
     % On such data the hardware's weights keep the stated error.
-    exact = with(proj, 'Motion', constantField(path((0:15) / 16)), 'Phase', phases, 'Exact', true);
+    exact = with(proj, motion{:}, 'Exact', true);
     assertClose(sharp.data, exact.data, 3e-3);
 end
 

@@ -40,6 +40,7 @@ function [vol, info] = fdk(varargin)
 %     'Progress'   false silences the progress report of a long call
 %
 %   Otherwise the CPU and the GPU agree within 1e-4 of the peak in single, and 1e-10 in double.
+%   For pure noise, allow that much for every 200 pixels of the panel's longer side.
 %
 %   These scans need lumex.ct.reconstruct, and are errors with the reason given:
 %     limitedAngle    under 180 degrees. A parallel beam may stop a step short, as 0:179 does

@@ -26,7 +26,7 @@ fn radius(view: &View) -> f64 {
     (view.sid.powi(2) + view.source_offset[0].powi(2)).sqrt()
 }
 
-/// The angle, in radians, between the ray at a [`lateral`] position and the one that meets the axis.
+/// In radians, from the ray that meets the axis to the one at a [`lateral`] position.
 pub fn angle(view: &View, lateral: f64) -> f64 {
     match view.is_parallel() {
         true => 0.0,
