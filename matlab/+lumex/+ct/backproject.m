@@ -32,8 +32,9 @@ function vol = backproject(varargin)
 %     'Progress'   false silences the progress report of a long call
 %
 %   With exact weights, the CPU and the GPU agree within 1e-11 of the largest value in double, and
-%   in single within 2e-5 ('adjoint') or 1e-4 ('voxel'). The CPU's adjoint needs memory for one
-%   more copy of the volume.
+%   in single within 2e-5 ('adjoint') or 1e-4 ('voxel'). In single, 'voxel' rounds its positions:
+%   on pure noise, a volume whose shadow is thousands of pixels wide may err by more. The CPU's
+%   adjoint needs memory for one more copy of the volume.
 %
 %   Example:
 %     x = lumex.ct.grid([24 16 20], 2);
