@@ -23,7 +23,8 @@ impl Sinogram {
         let mut values = memory::zeroed(width * orbit.stations.len())?;
         (values.par_chunks_mut(width).zip(&orbit.stations)).try_for_each(|(row, station)| {
             let view = counts.slice(station.view * pixels..(station.view + 1) * pixels);
-            for_class!(view.class(), E => average(view.values::<E>(), station.trace(), &lines, row));
+            let trace = station.trace();
+            for_class!(view.class(), E => average(view.values::<E>(), trace, &lines, row));
             require_finite(row.iter().all(|value| value.is_finite()))?;
             monitor.check()
         })?;
