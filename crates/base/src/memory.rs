@@ -53,6 +53,33 @@ pub fn touch<T: Copy + Send + Sync>(block: &mut [MaybeUninit<T>], value: T) -> &
     unsafe { &mut *(std::ptr::from_mut(block) as *mut [T]) }
 }
 
+/// As [`touch`] with zeros, but leaves whole huge pages for the system to clear when they are first
+/// used, which a download from the GPU then does while kernels run.
+pub fn zero_lazily(block: &mut [MaybeUninit<u8>]) -> &mut [u8] {
+    let to_boundary = (block.as_ptr().addr()).wrapping_neg() % HUGE_PAGE;
+    let (head, rest) = block.split_at_mut(to_boundary.min(block.len()));
+    let (pages, tail) = rest.split_at_mut(rest.len() / HUGE_PAGE * HUGE_PAGE);
+    let pages = if discard(pages) { &mut [] } else { pages };
+    for part in [head, pages, tail] {
+        touch(part, 0);
+    }
+    // SAFETY: every byte has been written, or lies in a page that the system supplies anew.
+    unsafe { &mut *(std::ptr::from_mut(block) as *mut [u8]) }
+}
+
+/// Whether these whole pages of the heap now read as zeros.
+#[cfg(target_os = "linux")]
+fn discard(pages: &mut [MaybeUninit<u8>]) -> bool {
+    prefer_huge_pages(pages);
+    // SAFETY: the range is ours alone, and holds nothing yet.
+    unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_DONTNEED) == 0 }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn discard(_: &mut [MaybeUninit<u8>]) -> bool {
+    false
+}
+
 /// Makes room for `additional` more values.
 pub fn reserve<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
     (values.try_reserve(additional)).map_err(|_| out_of_memory::<T>(additional))
@@ -122,6 +149,18 @@ pub fn stream_ahead(address: *const u8) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn used_memory_is_zeroed_lazily_and_its_neighbours_are_not() {
+        for length in [0, 1000, 3 * HUGE_PAGE + 17] {
+            let mut block = vec![MaybeUninit::new(7_u8); length + 2];
+            let zeros = zero_lazily(&mut block[1..=length]);
+            assert!(zeros.len() == length && zeros.iter().all(|&byte| byte == 0));
+            // SAFETY: the whole block was initialised.
+            let ends = [0, length + 1].map(|index| unsafe { block[index].assume_init() });
+            assert_eq!(ends, [7, 7]);
+        }
+    }
 
     #[test]
     fn an_impossible_size_is_an_error() {

@@ -21,8 +21,9 @@ pub enum Data<'a> {
 
 impl<'a> Data<'a> {
     /// Call it on Lumex's threads.
-    pub fn zeroed(self) -> &'a mut [u8] {
+    pub fn zeroed(self, is_lazy: bool) -> &'a mut [u8] {
         match self {
+            Self::Uninitialised(bytes) if is_lazy => memory::zero_lazily(bytes),
             Self::Uninitialised(bytes) => memory::touch(bytes, 0),
             #[cfg(feature = "octave")]
             Self::Zeros(bytes) => bytes,
@@ -90,6 +91,7 @@ unsafe fn blank<'a>(output: &Output) -> Result<(*mut mxArray, &'a mut [MaybeUnin
         class,
         complex,
         ref shape,
+        ..
     } = *output;
     let bytes = raw::data_bytes(class, complex, shape);
     let bytes = bytes.ok_or(Error::OutOfMemory { bytes: usize::MAX })?;

@@ -14,7 +14,7 @@ use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, threads};
 
 use crate::raw::{self, mxArray};
 use crate::supervise::{guarded, supervise};
-use crate::{Call, Job, Value, create, read};
+use crate::{Call, Job, Output, Value, create, read};
 
 /// Defines a MEX file: its domain, and the gateway function of each command.
 ///
@@ -168,11 +168,11 @@ unsafe fn serve(
                 // SAFETY: as above.
                 let (array, bytes) = unsafe { create::output(output) }?;
                 arrays.push(Some(array));
-                data.push((output.class, bytes));
+                data.push((output, bytes));
             }
             let work = || {
-                let zeroed = |(class, data): (_, create::Data<'static>)| {
-                    ElementsMut::from_bytes(class, data.zeroed())
+                let zeroed = |(output, data): (&Output, create::Data<'static>)| {
+                    ElementsMut::from_bytes(output.class, data.zeroed(output.is_lazy))
                 };
                 work(data.into_iter().map(zeroed).collect(), &monitor)
             };

@@ -10,6 +10,7 @@ pub struct Output {
     pub(crate) class: Class,
     pub(crate) complex: bool,
     pub(crate) shape: Vec<usize>,
+    pub(crate) is_lazy: bool,
 }
 
 impl Output {
@@ -20,6 +21,15 @@ impl Output {
             class,
             complex: false,
             shape,
+            is_lazy: false,
+        }
+    }
+
+    /// For a job that writes long runs in order: the zeros then cost nothing before it starts.
+    pub fn lazily(self) -> Self {
+        Self {
+            is_lazy: true,
+            ..self
         }
     }
 

@@ -205,7 +205,7 @@ pub fn exact(call: &Call) -> Result<bool> {
 }
 
 pub fn output(class: Class, grid: &Grid) -> Output {
-    Output::real(class, &grid.size)
+    Output::real(class, &grid.size).lazily()
 }
 
 pub fn row(values: &[f64]) -> Result<Value> {
