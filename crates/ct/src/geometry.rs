@@ -5,6 +5,7 @@ use lumex_base::{Error, Result, describe_number};
 pub const MOST_VIEWS: usize = 1_000_000;
 /// No distance or angle may be larger, so that products of them stay finite in single.
 pub const LARGEST_PARAMETER: f64 = 1e9;
+const SHORTEST_DISTANCE: f64 = 1e-9;
 
 pub type Vector = [f64; 3];
 /// Rows that take a point `(x, y, z, 1)` to `(a, b, w)`, which lies at `(a/w, b/w)` on the panel.
@@ -118,9 +119,13 @@ impl View {
         let is_wild = |value: f64| value.is_nan() || value.abs() > LARGEST_PARAMETER;
         match parameters.into_iter().find(|named| is_wild(named.1)) {
             Some((name, value)) => Some((name, value, "a number from -1e9 to 1e9")),
-            None if self.sdd < 0.0 => Some(("sdd", self.sdd, "positive, or 0 for a parallel beam")),
-            None if self.sid < 0.0 || (self.sid == 0.0 && !self.is_parallel()) => {
-                Some(("sid", self.sid, "positive"))
+            None if self.sdd < SHORTEST_DISTANCE && !self.is_parallel() => Some((
+                "sdd",
+                self.sdd,
+                "positive (from 1e-9), or 0 for a parallel beam",
+            )),
+            None if self.sid < 0.0 || (self.sid < SHORTEST_DISTANCE && !self.is_parallel()) => {
+                Some(("sid", self.sid, "positive (from 1e-9)"))
             }
             None => None,
         }

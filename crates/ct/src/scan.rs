@@ -78,11 +78,11 @@ impl Scan {
         let ([u_axis, v_axis, normal], source) = (view.axes(), view.source());
         let in_voxels =
             |along: Vector, length: f64| [0, 1, 2].map(|i| along[i] * length / volume.spacing[i]);
-        let first = view.panel_point([panel.origin[0], panel.origin[1]]);
         let du = in_voxels(u_axis, panel.spacing[0]);
         let dv = in_voxels(v_axis, panel.spacing[1]);
         let depth_of_centre = |from| dot(normal, from) - dot(normal, volume.centre());
         if view.is_parallel() {
+            let first = view.panel_point([panel.origin[0], panel.origin[1]]);
             let point = [0, 1, 2].map(|i| first[i] - depth_of_centre(first) * normal[i]);
             return Rays {
                 point: [volume.indices(point), du, dv],
@@ -90,11 +90,9 @@ impl Scan {
                 start: f64::NEG_INFINITY,
             };
         }
-        let direction = [
-            in_voxels([0, 1, 2].map(|i| first[i] - source[i]), 1.0),
-            du,
-            dv,
-        ];
+        let [u, v] =
+            [0, 1].map(|i| panel.origin[i] + view.projection_offset[i] - view.source_offset[i]);
+        let direction = [in_voxels(view.to_world([u, v, -view.sdd]), 1.0), du, dv];
         let reach = depth_of_centre(source) / view.sdd;
         let mut point = direction.map(|part| part.map(|value| value * reach));
         point[0] = [0, 1, 2].map(|i| point[0][i] + volume.indices(source)[i]);

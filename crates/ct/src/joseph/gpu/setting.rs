@@ -81,7 +81,7 @@ impl Centred {
     /// The matrix applied to the corners of a box that holds every sample.
     fn corners(&self, scan: &Scan) -> [[f64; 3]; 8] {
         std::array::from_fn(|corner| {
-            let [x, y, z] = [0, 1, 2].map(|axis| match corner >> axis & 1 {
+            let [x, y, z] = [0, 1, 2].map(|axis| match (corner >> axis) & 1 {
                 0 => -BEYOND,
                 _ => scan.volume.size[axis] as f64 - 1.0 + BEYOND,
             });
@@ -92,8 +92,8 @@ impl Centred {
     fn flags(&self, scan: &Scan) -> u32 {
         let reaches_source = self.corners(scan).iter().any(|[.., w]| *w <= 0.0);
         self.main_axes()
-            | u32::from(self.is_mirrored) * MIRRORED
-            | u32::from(reaches_source) * SOURCE_INSIDE
+            + u32::from(self.is_mirrored) * MIRRORED
+            + u32::from(reaches_source) * SOURCE_INSIDE
     }
 
     fn row<T: Real>(&self, flags: u32) -> Row<T> {
@@ -229,7 +229,7 @@ impl<'a, T: Real> Views<'a, T> {
     pub fn may_lead(&self, views: &Range<usize>, axis: usize) -> bool {
         self.flags[views.clone()]
             .iter()
-            .any(|flags| flags >> axis & 1 == 1)
+            .any(|flags| flags & (1 << axis) != 0)
     }
 
     pub fn setting(&self, views: &Range<usize>, slices: &Range<usize>) -> Setting<T> {
