@@ -142,17 +142,6 @@ template <class T> struct VectorTexture {
     __device__ void sample(C x, C y, C z, int64_t first, T (&values)[N]) const {
         sample_each(x, y, z, first, N, [&](int64_t n, T value) { values[n] = value; });
     }
-
-    // A displacement field's rule, for a clamped texture: zeros where the lattice does not cover.
-    template <class C, int N>
-    __device__ void sample_or_zeros(C x, C y, C z, int64_t first, T (&values)[N]) const {
-        for (T &value : values) {
-            value = 0;
-        }
-        if (lattice.covers(x, y, z)) {
-            sample(x, y, z, first, values);
-        }
-    }
 };
 
 template <class Row> struct ViewTable {

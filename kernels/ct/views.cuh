@@ -7,6 +7,8 @@
 // A block's threads lie in a square across x and z.
 constexpr int SIDE = 16, THREADS = SIDE * SIDE;
 
+constexpr double LEAST_DEPTH = 1e-5;
+
 // From voxel indices to pixel indices.
 template <class T> struct alignas(16) Matrix {
     T a[4], b[4], w[4];
@@ -65,7 +67,7 @@ template <class T> struct Smearing {
         const Matrix<T> &m = matrices[view];
         const T w = apply(m.w, x, y, z), scale = reciprocal(w);
         const T value = sampler(apply(m.a, x, y, z) * scale, apply(m.b, x, y, z) * scale);
-        return w > T(1e-15) ? value * (weighs_depth ? scale * scale : 1) : 0;
+        return w > T(LEAST_DEPTH) ? value * (weighs_depth ? scale * scale : 1) : 0;
     }
 
     __device__ T gain(int view, T x, T y, T z) const {

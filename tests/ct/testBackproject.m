@@ -49,14 +49,8 @@ function testTheDefaultModeOfTheVoxelMethod(device)
             data = backprojected(options{:}, 'Precision', 'double');
             assertNearPeak(data, expected, 1e-11, label);
             data = backprojected(options{:});
-            if tilt == 0 || strcmp(device, 'cpu')
-                assertEqual(data, backprojected(options{:}, 'Exact', true), label);
-                assertNearPeak(data, expected, 1e-5, label);
-            else
-                % A view errs by 1/256 of a step of at most 1 along u and v, as often up as down.
-                assertClose(data, expected, 2 * sqrt(views) / 256, label);
-                assertClose(mean(data(:) - expected(:)), 0, 1e-3, label);
-            end
+            assertEqual(data, backprojected(options{:}, 'Exact', true), label);
+            assertNearPeak(data, expected, 1e-5, label);
         end
     end
 end

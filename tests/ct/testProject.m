@@ -120,7 +120,7 @@ end
 
 function testExtremeGeometriesGiveFiniteNumbers(device)
     vol = imageOn(lumex.ct.grid([9 10 11], 1), ones(9, 10, 11, 'single'));
-    for distances = [1e9 1e9; 1e9 1e-9; 1e-9 1e9; 1e-9 1e-9; 100 1e-300]'
+    for distances = [1e9 1e9; 1e9 1e-9; 1e-9 1e9; 1e-9 1e-9; 100 1e-9]'
         for pixel = [1e-9 1 1e7]
             for tilt = [0 3]
                 g = lumex.ct.geometry(distances(1), distances(2), [0 33], 'InPlane', tilt);

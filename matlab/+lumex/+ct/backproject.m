@@ -24,17 +24,15 @@ function vol = backproject(varargin)
 %
 %   Options:
 %     'Method'     'adjoint' (default) or 'voxel'
-%     'Exact'      true gives full-precision weights where the default, false, uses a GPU's own
-%                  interpolation: for 'voxel' in single, if G has an 'OutOfPlane' or 'InPlane'
-%                  angle. That rounds u and v to 1/256 pixel. All other cases are always exact
+%     'Exact'      accepted, but changes nothing: the weights always have full precision
 %     'Device'     'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'  'single' or 'double'; the default is double for double data, else single
 %     'Progress'   false silences the progress report of a long call
 %
-%   With exact weights, the CPU and the GPU agree within 1e-11 of the largest value in double, and
-%   in single within 2e-5 ('adjoint') or 1e-4 ('voxel'). In single, 'voxel' rounds its positions:
-%   on pure noise, a volume whose shadow is thousands of pixels wide may err by more. The CPU's
-%   adjoint needs memory for one more copy of the volume.
+%   The CPU and the GPU agree within 1e-11 of the largest value in double, and in single within
+%   1e-4 in RMS. Single rounds positions, so on pure noise a volume whose shadow is thousands of
+%   pixels wide may err by more. The adjoint is fastest if G has no 'OutOfPlane' or 'InPlane'
+%   angle. On the CPU it needs memory for one more copy of the volume.
 %
 %   Example:
 %     x = lumex.ct.grid([24 16 20], 2);

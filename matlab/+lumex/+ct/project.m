@@ -23,9 +23,10 @@ function proj = project(varargin)
 %     'Precision'  'single' or 'double'; the default is double for double data, else single
 %     'Progress'   false silences the progress report of a long call
 %
-%   The CPU and the GPU agree within 2e-5 (single) or 1e-11 (double) of the largest value. Views
-%   with no 'OutOfPlane' or 'InPlane' angle are the fastest. The CPU needs memory for one more
-%   copy of the volume.
+%   The CPU and the GPU agree within 1e-11 of the largest value in double, and in single within
+%   1e-4 in RMS; a ray that grazes a face of the volume may differ by more. Views with no
+%   'OutOfPlane' or 'InPlane' angle are the fastest. The CPU needs memory for one more copy of the
+%   volume.
 %
 %   Example:
 %     vol = lumex.ct.grid([32 32 32], 4);

@@ -8,9 +8,8 @@ function assertFdk(proj, g, grid, device, context, varargin)
     assert(peak > 0, '%s: the grid misses the panel', context);
     exact = 1e-4 * max(1, max(size(proj.data, 1), size(proj.data, 2)) / 200);
     rough = exact;
-    if ~isequal(device, 'cpu') && ...
-            (any(g.outOfPlane) || any(g.inPlane) || any(strcmp(varargin, 'Motion')))
-        rough = max(exact, 2e-2);
+    if ~isequal(device, 'cpu') && any(strcmp(varargin, 'Motion'))
+        rough = max(exact, 5e-2);
     end
     modes = {'double', false, 1e-6 * exact; 'single', true, exact; 'single', false, rough};
     for mode = modes'

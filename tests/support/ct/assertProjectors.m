@@ -31,7 +31,9 @@ function failures = failuresOf(device, g, panel, grid)
     expected.sums = voxelSums(imageOn(panel, y), g, grid);
 
     failures = {};
-    for row = {'single', 1e-5, 1e-4; 'double', 1e-11, 1e-11}'
+    % A GPU traces its rays in the precision of the data.
+    singleTolerance = 1e-5 + 1e-4 * ~strcmp(device, 'cpu');
+    for row = {'single', singleTolerance, 1e-4; 'double', 1e-11, 1e-11}'
         [precision, tolerance, voxelTolerance] = row{:};
         [vol, proj] = deal(imageOn(grid, cast(x, precision)), imageOn(panel, cast(y, precision)));
         Ax = lumex.ct.project(vol, g, panel, 'Device', device);

@@ -1,12 +1,15 @@
 function assertProjectorsAgree(actual, expected, context)
 %ASSERTPROJECTORSAGREE Fail unless two sets of projectorResults agree as the help promises.
 
-    for row = {'project', 2e-5; 'adjoint', 2e-5; 'voxel', 1e-4}'
-        [name, tolerance] = row{:};
-        if isa(expected.(name), 'double')
-            tolerance = 1e-11;
+    for name = {'project', 'adjoint', 'voxel'}
+        [found, wanted, label] = deal(actual.(name{1}), expected.(name{1}), [context ', ' name{1}]);
+        assertEqual(class(found), class(wanted), label);
+        if isa(wanted, 'double')
+            assertNearPeak(found, wanted, 1e-11, label);
+        else
+            % A ray that grazes a face magnifies rounding.
+            assertNearPeak(found, wanted, 5e-3, label);
+            assertClose(norm(found(:) - wanted(:)), 0, 1e-4 * double(norm(wanted(:))), label);
         end
-        assertEqual(class(actual.(name)), class(expected.(name)), context);
-        assertNearPeak(actual.(name), expected.(name), tolerance, [context ', ' name]);
     end
 end

@@ -35,14 +35,15 @@ pub fn backproject<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (scan, projections) = arguments::measured_scan(call)?;
     let (precision, device) = (call.precision(projections.class())?, call.device()?);
     let method = call.option("Method", |method| method.choice(&METHODS))?;
-    let exact = arguments::exact(call)?;
+    // Checked, though both methods are always exact.
+    arguments::exact(call)?;
     let output = arguments::output(precision.class(), &scan.volume);
     Ok(Job::new(vec![output], move |mut outputs, monitor| {
         for_precision!(precision, T => {
             let volume = outputs[0].values::<T>();
             match method.unwrap_or(Method::Adjoint) {
                 Method::Adjoint => joseph::backproject(&scan, projections, volume, device, monitor),
-                Method::Voxel => voxel::run(&scan, projections, volume, exact, device, monitor),
+                Method::Voxel => voxel::run(&scan, projections, volume, device, monitor),
             }
         })?;
         Ok(vec![image_value(&scan.volume)?])

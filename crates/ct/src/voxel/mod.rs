@@ -9,6 +9,10 @@ use lumex_gpu::{Backend, Cost, run_on};
 use crate::motion::Motion;
 use crate::scan::Scan;
 
+/// A voxel whose `w` is not above this gains nothing: it is behind the source, or so near its plane
+/// that rounding would decide.
+const LEAST_DEPTH: f64 = 1e-5;
+
 /// Updates a second in single, on one core and on a GPU.
 const UPRIGHT_RATES: [f64; 2] = [2.5e9, 1.2e12];
 const TILTED_RATES: [f64; 2] = [1e9, 0.8e12];
@@ -34,7 +38,6 @@ pub fn run<T: Real>(
     scan: &Scan,
     projections: Elements,
     volume: &mut [T],
-    exact: bool,
     device: Device,
     monitor: &Monitor,
 ) -> Result<()> {
@@ -43,7 +46,7 @@ pub fn run<T: Real>(
         monitor.begin(scan.updates());
         match backend {
             Backend::Cpu => cpu::run(scan, projections, volume, monitor),
-            Backend::Gpu(gpu) => gpu::run(gpu, scan, projections, volume, exact, monitor),
+            Backend::Gpu(gpu) => gpu::run(gpu, scan, projections, volume, monitor),
         }
     })
 }

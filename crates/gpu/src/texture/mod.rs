@@ -176,10 +176,6 @@ impl<T: Real> VectorTexture<T> {
         }
     }
 
-    pub fn is_exact(&self) -> bool {
-        self.objects.is_none()
-    }
-
     /// See [`Buffer::require_alive`].
     pub fn require_alive(&self) -> Result<()> {
         self.storage.require_alive()

@@ -8,6 +8,7 @@ use super::integers::{disguised, index, integers, lane_numbers, number};
 use super::sheets::Sampler;
 use super::shifts::Moved;
 use super::tile::{LINE, Line, Strip};
+use crate::voxel::LEAST_DEPTH;
 
 /// Where the voxels of a line fall. One that misses the panel has zeros throughout.
 #[repr(C, align(64))]
@@ -93,7 +94,7 @@ impl<T: Real> Spots<T> {
         let scale = one / w;
         let (u, v) = (a * scale, b * scale);
         // NaN fails these too.
-        let hits = w.simd_gt(zero)
+        let hits = w.simd_gt(zero + T::from_double(LEAST_DEPTH))
             & (u.simd_gt(zero) & u.simd_lt(sampler.ends[0]))
             & (v.simd_gt(zero) & v.simd_lt(sampler.ends[1]));
         let (u, v) = (hits.select(u, zero), hits.select(v, zero));

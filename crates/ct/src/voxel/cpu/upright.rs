@@ -8,6 +8,7 @@ use lumex_lanes::lanes;
 use super::integers::{Integers, bias, disguised, index, integers, lane_numbers, number};
 use super::sheets::Sampler;
 use super::tile::{LINE, Strip};
+use crate::voxel::LEAST_DEPTH;
 
 /// The most vectors in a window, which allows for about four rows to a voxel.
 pub const MOST_WINDOWS: usize = 4;
@@ -76,7 +77,7 @@ impl<T: Real> Shadows<T> {
             let u = across.mul_add(a[1], a[2] * deep + a[3]) * scale;
             let v = across.mul_add(b[1], b[2] * deep + b[3]) * scale;
             let last_v = (scale * b[0]).mul_add(number::<T>(strip.length), v);
-            let hits = depth.simd_gt(zero)
+            let hits = depth.simd_gt(zero + T::from_double(LEAST_DEPTH))
                 & (u.simd_gt(zero) & u.simd_lt(sampler.ends[0]))
                 & (last_v.simd_gt(zero) & v.simd_lt(sampler.ends[1]));
             let (u, v) = (hits.select(u, zero), hits.select(v, zero));

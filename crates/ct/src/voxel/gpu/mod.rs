@@ -185,7 +185,6 @@ pub fn run<T: Real>(
     scan: &Scan,
     projections: Elements,
     volume: &mut [T],
-    _exact: bool,
     monitor: &Monitor,
 ) -> Result<()> {
     let (queue, smearer) = (Queue::new(gpu, monitor), Smearer::new(gpu, scan, false)?);
