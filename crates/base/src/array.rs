@@ -1,10 +1,11 @@
 //! Borrowed column-major data whose class is known only at run time.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::{Class, Element, Real, for_class};
+use crate::{Class, Element, Real, Result, for_class, memory};
 
 /// Elements converted by one task.
 const TASK_LENGTH: usize = 1 << 16;
@@ -73,6 +74,16 @@ impl<'a> Elements<'a> {
     #[inline(always)]
     pub fn read_into<T: Real>(self, target: &mut [T]) {
         for_class!(self.class, E => convert(self.values::<E>(), target));
+    }
+
+    /// The elements in place if they have this type, else converted on all threads.
+    pub fn converted<T: Real>(self) -> Result<Cow<'a, [T]>> {
+        if self.class == T::CLASS {
+            return Ok(Cow::Borrowed(self.values()));
+        }
+        let mut converted = memory::zeroed(self.len())?;
+        self.par_read_into(&mut converted);
+        Ok(Cow::Owned(converted))
     }
 
     /// Converts every element, on all threads.

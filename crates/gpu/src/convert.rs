@@ -52,7 +52,7 @@ impl Gpu {
             length: values.len() as u64,
             class,
         };
-        self.kernel(&CONVERT, format!("{direction}_{}", T::KERNEL_SUFFIX))?
+        self.kernel_in::<T>(&CONVERT, direction)?
             .launch(Launch::covering(values.len(), 256), &conversion)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use cudarc::driver::{result, sys};
 use lumex_base::threads::lock;
-use lumex_base::{Error, Result};
+use lumex_base::{Error, Real, Result};
 use lumex_kernels::Fatbin;
 
 use crate::Gpu;
@@ -85,6 +85,11 @@ pub struct Kernel<'a> {
 }
 
 impl Gpu {
+    /// The version of a kernel that computes in `T`.
+    pub fn kernel_in<T: Real>(&self, fatbin: &Fatbin, name: &str) -> Result<Kernel<'_>> {
+        self.kernel(fatbin, format!("{name}_{}", T::KERNEL_SUFFIX))
+    }
+
     pub fn kernel(&self, fatbin: &Fatbin, name: impl Into<String>) -> Result<Kernel<'_>> {
         let name = name.into();
         self.context.bind()?;

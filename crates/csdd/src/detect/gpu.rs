@@ -35,7 +35,7 @@ pub(super) fn find_peaks<T: Real>(
     monitor: &Monitor,
 ) -> Result<()> {
     let (height, plane_count) = (image.height, detector.plane_count());
-    let kernel = gpu.kernel(&PEAKS, format!("find_peaks_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&PEAKS, "find_peaks")?;
     let (listed, count) = (gpu.allocate::<Peak>(CAPACITY)?, gpu.allocate::<u64>(1)?);
     let mut peaks = memory::zeroed::<Peak>(CAPACITY)?;
 

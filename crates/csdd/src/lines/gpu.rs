@@ -134,7 +134,7 @@ impl<T: Real> Pass<T> {
             Form::Window => "window",
             Form::Direct => "direct",
         };
-        gpu.kernel(&LINES, format!("{stage}_{form}_{}", T::KERNEL_SUFFIX))?
+        gpu.kernel_in::<T>(&LINES, &format!("{stage}_{form}"))?
             .launch(launch, self)
     }
 
@@ -211,6 +211,6 @@ pub fn add<T: Real>(gpu: &Gpu, sum: Span<T>, term: Span<T>) -> Result<()> {
         term: term.ptr(),
         length: sum.len(),
     };
-    gpu.kernel(&LINES, format!("add_{}", T::KERNEL_SUFFIX))?
+    gpu.kernel_in::<T>(&LINES, "add")?
         .launch(Launch::covering(sum.len(), 256), &addition)
 }

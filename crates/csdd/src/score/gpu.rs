@@ -183,7 +183,7 @@ impl<'a, T: Real> Scorer<'a, T> {
             bins.push([columns, rows]);
         }
         let edges = padded / TILE * EDGE * strip.batch;
-        let kernel = |name| gpu.kernel(&SCORE, format!("{name}_{}", T::KERNEL_SUFFIX));
+        let kernel = |name| gpu.kernel_in::<T>(&SCORE, name);
         Ok(Self {
             gpu,
             image,

@@ -7,16 +7,11 @@ mod split;
 use std::ops::Range;
 
 use lumex_base::{Class, Elements, Real, Result};
-use lumex_gpu::{Buffer, Gpu, Kernel, Mark, Ptr, Span};
-use lumex_kernels::Fatbin;
+use lumex_gpu::{Buffer, Gpu, Mark, Ptr, Span};
 
 use crate::scan::Scan;
 pub use queue::{Queue, Work};
 pub use split::{Needs, Split, pieces};
-
-pub fn kernel<'a, T: Real>(gpu: &'a Gpu, fatbin: &Fatbin, name: &str) -> Result<Kernel<'a>> {
-    gpu.kernel(fatbin, format!("{name}_{}", T::KERNEL_SUFFIX))
-}
 
 /// The indices of the values in these slices or views.
 pub fn scaled(range: &Range<usize>, values_each: usize) -> Range<usize> {

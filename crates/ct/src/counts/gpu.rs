@@ -30,7 +30,7 @@ pub(super) fn apply<T: Real>(
     integrals: &mut [T],
     monitor: &Monitor,
 ) -> Result<usize> {
-    let kernel = gpu.kernel(&COUNTS, format!("take_logarithms_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&COUNTS, "take_logarithms")?;
     let (dark, span) = (gpu.buffer_from(&plan.dark)?, gpu.buffer_from(&plan.span)?);
     let mut total = [0_u64];
     let clamped = gpu.buffer_from(&total)?;

@@ -102,10 +102,8 @@ impl<'s, T: Real> OnDevice<'s, T> {
             radius: smoothing.radius,
             lowest: smoothing.lowest,
         };
-        (self
-            .gpu
-            .kernel(&SMOOTHING, format!("{name}_{}", T::KERNEL_SUFFIX))?)
-        .launch(Launch::covering(x.all().len(), THREADS), &denoising)
+        (self.gpu.kernel_in::<T>(&SMOOTHING, name)?)
+            .launch(Launch::covering(x.all().len(), THREADS), &denoising)
     }
 }
 
@@ -189,10 +187,7 @@ impl<'a, T: Real> Space<'a> for OnDevice<'_, T> {
         sweep.read[..READ]
             .copy_from_slice(&pass.read.map(|vector| vector.span(pass.part.clone()).ptr()));
         let launch = Launch::covering(length.min(MOST_BLOCKS * THREADS as usize), THREADS);
-        (self
-            .gpu
-            .kernel(&VECTORS, format!("{}_{}", pass.name, T::KERNEL_SUFFIX))?)
-        .launch(launch, &sweep)?;
+        (self.gpu.kernel_in::<T>(&VECTORS, pass.name)?).launch(launch, &sweep)?;
 
         // Waiting here also keeps the host from running far ahead, where Ctrl-C would come late.
         let mut sums = vec![[0.0; 2]; launch.blocks];

@@ -38,7 +38,7 @@ impl<T: Real> Batch<T> {
             texture,
             batch: self,
         };
-        gpu.kernel(&TEXTURE, format!("{kernel}_{}", T::KERNEL_SUFFIX))?
+        gpu.kernel_in::<T>(&TEXTURE, kernel)?
             .launch(Launch::covering(self.count as usize, 256), &samples)
     }
 }

@@ -69,14 +69,7 @@ pub fn forward<T: Real>(
     monitor: &Monitor,
 ) -> Result<()> {
     monitor.begin(output.len());
-    let mut converted;
-    let volume = if input.class() == T::CLASS {
-        input.values()
-    } else {
-        converted = memory::zeroed(input.len())?;
-        input.par_read_into(&mut converted);
-        converted.as_slice()
-    };
+    let volume = &*input.converted::<T>()?;
     let width = warp.grid.size[0];
     let (offsets, level, rows) = (
         pair_offsets(warp),

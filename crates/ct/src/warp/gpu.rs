@@ -70,7 +70,7 @@ fn ends(range: &Range<usize>) -> [u32; 2] {
 }
 
 fn launch<T: Real>(gpu: &Gpu, name: &str, threads: usize, arguments: impl Copy) -> Result<()> {
-    gpu.kernel(&WARP, format!("{name}_{}", T::KERNEL_SUFFIX))?
+    gpu.kernel_in::<T>(&WARP, name)?
         .launch(Launch::covering(threads, 256), &arguments)
 }
 

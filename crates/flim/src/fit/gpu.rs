@@ -164,7 +164,8 @@ impl<'a, T: Real> Tables<'a, T> {
             resolution: resolution::<T>(),
             free: free_parameters(problem),
         };
-        let name = format!("fit{}_{}", unknowns.components, T::KERNEL_SUFFIX);
-        (self.gpu.kernel(&FIT, name)?).launch(Launch::covering(pixels.len(), THREADS), &arguments)
+        let name = format!("fit{}", unknowns.components);
+        (self.gpu.kernel_in::<T>(&FIT, &name)?)
+            .launch(Launch::covering(pixels.len(), THREADS), &arguments)
     }
 }

@@ -50,7 +50,7 @@ impl<'a, T: Real> Sums<'a, T> {
     }
 
     fn launch(&self, kernel: &str, threads: usize, frame: &Frame<T>) -> Result<()> {
-        let kernel = (self.gpu).kernel(&IMAGES, format!("{kernel}_{}", T::KERNEL_SUFFIX))?;
+        let kernel = (self.gpu).kernel_in::<T>(&IMAGES, kernel)?;
         kernel.launch(Launch::covering(threads, 128), frame)
     }
 

@@ -33,7 +33,7 @@ pub fn filter<T: Real>(
     monitor: &Monitor,
 ) -> Result<()> {
     let (total, radius) = (result.len(), plan.size / 2);
-    let kernel = gpu.kernel(&MEDIAN, format!("median_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&MEDIAN, "median")?;
     // `source` starts at pixel `source_first`, and `target` at the first of `pixels`.
     let pass = |source: &Buffer<T>, source_first, target: &Buffer<T>, pixels: Range<usize>| {
         let longest = LAUNCH_NEIGHBOURS / (plan.size * plan.size);

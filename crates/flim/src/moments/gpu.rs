@@ -76,5 +76,5 @@ pub fn run_resident<T: Real>(
         blocks: cube.pixels.div_ceil(BLOCK_PIXELS),
         threads_per_block: THREADS,
     };
-    (gpu.kernel(&MOMENTS, format!("weigh_{}", T::KERNEL_SUFFIX))?).launch(launch, &arguments)
+    (gpu.kernel_in::<T>(&MOMENTS, "weigh")?).launch(launch, &arguments)
 }

@@ -23,7 +23,7 @@ pub fn correct<T: Real>(
     monitor: &Monitor,
 ) -> Result<()> {
     let bins = cube.shape.bins;
-    let kernel = gpu.kernel(&PILE_UP, format!("correct_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&PILE_UP, "correct")?;
     let mut bands = Bands::new(gpu, cube, size_of::<f64>() + bins * size_of::<T>())?;
     let band_pulses = gpu.allocate::<f64>(bands.length())?;
     let corrected = gpu.allocate::<T>(bands.length() * bins)?;

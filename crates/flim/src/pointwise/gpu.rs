@@ -38,7 +38,7 @@ pub fn apply<T: Real>(
         Formula::Fraction => "fraction",
         Formula::Efficiency => "efficiency",
     };
-    let kernel = gpu.kernel(&POINTWISE, format!("{name}_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&POINTWISE, name)?;
     let longest = piece_length(gpu, first.len(), 2 * size_of::<T>())?;
     let buffers = [gpu.allocate::<T>(longest)?, gpu.allocate::<T>(longest)?];
     for piece in plan.pieces(first, second, longest) {

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use lumex_base::{
-    Elements, ElementsMut, Error, Precision, Real, Result, describe_number, describe_shape, memory,
+    ElementsMut, Error, Precision, Real, Result, describe_number, describe_shape, memory,
 };
 use lumex_mex::{Argument, Call};
 use num_complex::Complex;
@@ -162,16 +162,6 @@ pub fn settings(call: &Call, precision: Precision) -> Result<Settings> {
     })
 }
 
-/// The elements in place if they have this type, else converted. For a job.
-pub fn values<T: Real>(elements: Elements<'_>) -> Result<Cow<'_, [T]>> {
-    if elements.class() == T::CLASS {
-        return Ok(Cow::Borrowed(elements.values()));
-    }
-    let mut converted = memory::zeroed(elements.len())?;
-    elements.par_read_into(&mut converted);
-    Ok(Cow::Owned(converted))
-}
-
 /// The values of a complex output.
 pub fn complex<'a, T: Real>(output: &'a mut ElementsMut) -> &'a mut [Complex<T>] {
     bytemuck::cast_slice_mut(output.values::<T>())
@@ -221,7 +211,7 @@ impl<'a> Sampling<'a> {
     /// For a job.
     pub fn baselines(self) -> Result<Baselines<'a>> {
         let names = [self.uvw.name(), self.frequency.name()];
-        let uvw = values(self.uvw.array()?.elements)?;
+        let uvw = self.uvw.array()?.elements.converted()?;
         Baselines::new(uvw, &self.frequency.numbers()?, names)
     }
 
@@ -247,13 +237,13 @@ impl<'a> Sampling<'a> {
     pub fn weights<T: Real>(self, weights: &'a Argument) -> Result<Cow<'a, [T]>> {
         let ([rows, channels], elements) = (self.shape, weights.array()?.elements);
         if self.fits(weights) {
-            return values(elements);
+            return elements.converted();
         }
         if weights.shape() != [rows, 1] && elements.len() != 1 {
             let wanted = format!("{rows}x{channels} (rows x channels), {rows}x1 or one number");
             return Err(Error::bad_size(weights.mismatch(&wanted)));
         }
-        let given = values::<T>(elements)?;
+        let given = elements.converted::<T>()?;
         let mut all = memory::zeroed(rows * channels)?;
         (all.par_chunks_mut(rows.max(1))).for_each(|channel| match *given {
             [weight] => channel.fill(weight),

@@ -10,7 +10,7 @@ use lumex_mex::{Argument, Call, Job, Output, Value};
 use rayon::prelude::*;
 
 use super::arguments::{
-    beam, observation, pixel_size, precision_of_observation, settings, size_of_image, values,
+    beam, observation, pixel_size, precision_of_observation, settings, size_of_image,
 };
 use crate::beam::{Beam, central_value};
 use crate::clean::hogbom::Hogbom;
@@ -68,7 +68,7 @@ fn require_size(argument: &Argument, size: [usize; 2]) -> Result<()> {
 
 /// For a job.
 fn finite_image<'a, T: Real>(argument: &'a Argument) -> Result<Cow<'a, [T]>> {
-    let image = values::<T>(argument.array()?.elements)?;
+    let image = argument.array()?.elements.converted::<T>()?;
     if are_finite(&image) {
         return Ok(image);
     }
@@ -241,7 +241,7 @@ pub fn restore<'a>(call: &'a Call) -> Result<Job<'a>> {
     Ok(Job::filling(output, move |mut image, monitor| {
         for_precision!(precision, T => {
             let plan = Restoring::new(&finite_image::<T>(model)?, size, beam, pixel, monitor)?;
-            plan.run(&values(residual.array()?.elements)?, image.values(), device, monitor)
+            plan.run(&residual.array()?.elements.converted()?, image.values(), device, monitor)
         })
     }))
 }

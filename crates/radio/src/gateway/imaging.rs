@@ -5,7 +5,7 @@ use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::arguments::{
     Sampling, complex, epsilon, field, observation, precision_of_observation, settings,
-    size_of_image, values,
+    size_of_image,
 };
 use crate::gridder::Problem;
 use crate::imaging;
@@ -40,7 +40,7 @@ pub fn predict<'a>(call: &'a Call) -> Result<Job<'a>> {
                 weights: None,
                 weight_scale: 1.0,
             };
-            imaging::predict(&problem, &values(image.elements)?, complex(&mut vis), device, monitor)
+            imaging::predict(&problem, &image.elements.converted()?, complex(&mut vis), device, monitor)
         })
     }))
 }

@@ -6,7 +6,7 @@ use lumex_base::threads::lock;
 use lumex_base::{Error, Monitor, Precision, Real, Result, Warning, describe_shape};
 use lumex_mex::{Argument, Call, Handles, Job, Output, Value};
 
-use super::arguments::{Sampling, complex, epsilon, field, image_size, values};
+use super::arguments::{Sampling, complex, epsilon, field, image_size};
 use crate::gridder::Problem;
 use crate::gridder::scheme::Scheme;
 use crate::lanczos::Limits;
@@ -116,7 +116,7 @@ pub fn forward<'a>(call: &'a Call) -> Result<Job<'a>> {
     let output = Output::complex(held.precision.class(), &held.vis_size);
     Ok(Job::filling(
         output,
-        move |mut vis, monitor| with_operator!(held, operator => operator.forward(&values(image)?, complex(&mut vis), monitor)),
+        move |mut vis, monitor| with_operator!(held, operator => operator.forward(&image.converted()?, complex(&mut vis), monitor)),
     ))
 }
 
@@ -136,7 +136,7 @@ pub fn normal<'a>(call: &'a Call) -> Result<Job<'a>> {
     let output = Output::real(held.precision.class(), image.shape);
     Ok(Job::filling(output, move |mut result, monitor| {
         with_operator!(held, operator => {
-            operator.normal(&values(image.elements)?, result.values(), monitor)
+            operator.normal(&image.elements.converted()?, result.values(), monitor)
         })
     }))
 }

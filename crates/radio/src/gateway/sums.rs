@@ -5,7 +5,7 @@ use lumex_mex::{Argument, Call, Job, Output};
 
 use super::arguments::{
     Sampling, complex, field, image_size, observation, pair, precision_of_observation,
-    size_of_image, values, weighting,
+    size_of_image, weighting,
 };
 use crate::direct;
 use crate::phase::{Correction, MOST_PLANES, Order, Planes, Slab};
@@ -127,7 +127,7 @@ pub fn direct_predict<'a>(call: &'a Call) -> Result<Job<'a>> {
     let output = Output::complex(precision.class(), &sampling.shape);
     Ok(Job::filling(output, move |mut vis, monitor| {
         for_precision!(precision, T => {
-            let (baselines, image) = (sampling.baselines()?, values::<T>(image.elements)?);
+            let (baselines, image) = (sampling.baselines()?, image.elements.converted::<T>()?);
             direct::predict(&baselines, &field, &image, complex(&mut vis), device, monitor)
         })
     }))

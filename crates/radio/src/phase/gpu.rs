@@ -85,8 +85,9 @@ impl<'a> Resident<'a> {
             is_complex: like.is_complex.into(),
         };
         let spacing = self.plan.w_step.map_or("uneven", |_| "even");
-        let name = format!("correct_{spacing}_{}", T::KERNEL_SUFFIX);
-        (self.gpu.kernel(&PHASE, name)?).launch(Launch::covering(image.len(), THREADS), &arguments)
+        let name = format!("correct_{spacing}");
+        (self.gpu.kernel_in::<T>(&PHASE, &name)?)
+            .launch(Launch::covering(image.len(), THREADS), &arguments)
     }
 }
 

@@ -65,7 +65,7 @@ pub fn restore<T: Real>(
         return Err(Error::rejected("tooLarge", message));
     }
     let ([width, height], stamp) = (plan.size, &plan.stamp);
-    let kernel = gpu.kernel(&RESTORE, format!("add_beams_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&RESTORE, "add_beams")?;
     let (beam, spans) = (
         gpu.buffer_from(&stamp.values)?,
         gpu.buffer_from(&stamp.spans)?,

@@ -61,7 +61,7 @@ pub fn run<T: Real>(gpu: &Gpu, plan: &Plan<T>, weights: &mut [T], monitor: &Moni
         layout,
     };
     let mut pieces = Pieces::new(gpu, plan)?;
-    let kernel = |name| gpu.kernel(&WEIGHTS, format!("{name}_{}", T::KERNEL_SUFFIX));
+    let kernel = |name| gpu.kernel_in::<T>(&WEIGHTS, name);
     for (name, slots) in [
         ("find_exponents", layout.exponents()),
         ("add_weights", layout.slots),

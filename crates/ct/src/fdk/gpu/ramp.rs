@@ -5,7 +5,7 @@ use lumex_gpu::{Buffer, Gpu, Launch, Ptr, Span, ViewTable, ViewTableHandle};
 use lumex_kernels::ct::RAMP;
 use rayon::prelude::*;
 
-use crate::batches::{Arrival, Needs, kernel};
+use crate::batches::{Arrival, Needs};
 use crate::fdk::Plan;
 use crate::voxel::gpu::{padded_view, pitch};
 
@@ -148,7 +148,9 @@ impl<'a, T: Real> Ramp<'a, T> {
             blocks,
             threads_per_block: THREADS as u32,
         };
-        kernel::<T>(self.gpu, &RAMP, name)?.launch(launch, &filtering)?;
+        self.gpu
+            .kernel_in::<T>(&RAMP, name)?
+            .launch(launch, &filtering)?;
         Ok(self
             .filtered
             .span(0..views * padded_view::<T>(&plan.filtered)))

@@ -7,7 +7,7 @@ use lumex_gpu::{Launch, Ptr, Span};
 use lumex_kernels::ct::{ADJOINT, ADJOINT_UPRIGHT};
 
 use super::setting::{Setting, Views};
-use crate::batches::{Queue, Slab, Stored, Work, kernel};
+use crate::batches::{Queue, Slab, Stored, Work};
 use crate::scan::Scan;
 
 const STRIP: usize = 16;
@@ -75,7 +75,8 @@ pub fn add<T: Real>(
         class: stored.class,
     };
     let pixels = Launch::covering(views.len() * scan.panel.slice_count(), 256);
-    kernel::<T>(gpu, &ADJOINT, "weigh")?.launch(pixels, &weighing)?;
+    gpu.kernel_in::<T>(&ADJOINT, "weigh")?
+        .launch(pixels, &weighing)?;
 
     let arguments = |first_block| Gathering {
         first_block,
@@ -94,7 +95,7 @@ pub fn add<T: Real>(
             seconds: meetings * Work::handicap::<T>() / MEETINGS_A_SECOND,
             units,
         };
-        return queue.launch(&kernel::<T>(gpu, &ADJOINT, "gather")?, work, arguments);
+        return queue.launch(&gpu.kernel_in::<T>(&ADJOINT, "gather")?, work, arguments);
     }
 
     let mut body = Work {

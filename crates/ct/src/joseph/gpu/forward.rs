@@ -7,7 +7,7 @@ use lumex_gpu::{Launch, Ptr, Span};
 use lumex_kernels::ct::{PROJECT, PROJECT_UPRIGHT};
 
 use super::setting::{BAND_ROWS, Setting, Views};
-use crate::batches::{Queue, Stored, Work, kernel};
+use crate::batches::{Queue, Stored, Work};
 use crate::scan::Scan;
 
 /// A packed slab has this many more voxels beyond each of its faces.
@@ -105,7 +105,10 @@ impl<T: Real> Packed<'_, T> {
             blocks: across * up * (end - start),
             threads_per_block: 256,
         };
-        kernel::<T>(queue.gpu, &PROJECT, "pack")?.launch(launch, &packing)
+        queue
+            .gpu
+            .kernel_in::<T>(&PROJECT, "pack")?
+            .launch(launch, &packing)
     }
 
     /// The first slab overwrites the projections, and later ones add to them.
@@ -120,7 +123,7 @@ impl<T: Real> Packed<'_, T> {
                 UPRIGHT_SAMPLES_A_SECOND,
             ),
             None => (
-                kernel::<T>(queue.gpu, &PROJECT, "project")?,
+                queue.gpu.kernel_in::<T>(&PROJECT, "project")?,
                 [WARPS * 32 / warp_rows, warp_rows],
                 SAMPLES_A_SECOND,
             ),

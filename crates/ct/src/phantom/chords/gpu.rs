@@ -33,7 +33,7 @@ pub(super) fn project<T: Real>(
     pixels: &mut [T],
     monitor: &Monitor,
 ) -> Result<()> {
-    let kernel = gpu.kernel(&PHANTOM, format!("add_chords_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&PHANTOM, "add_chords")?;
     let (ellipsoids, beams) = (
         gpu.buffer_from(plan.ellipsoids)?,
         gpu.buffer_from(&plan.beams)?,

@@ -30,7 +30,7 @@ pub(super) fn draw<T: Real>(
     volume: &mut [T],
     monitor: &Monitor,
 ) -> Result<()> {
-    let kernel = gpu.kernel(&PHANTOM, format!("draw_{}", T::KERNEL_SUFFIX))?;
+    let kernel = gpu.kernel_in::<T>(&PHANTOM, "draw")?;
     let shapes = gpu.buffer_from(&plan.shapes)?;
     let bands = Bands {
         run: 1,

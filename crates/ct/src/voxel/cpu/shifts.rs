@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase, SimdFloat};
-use lumex_base::{Real, Result, memory};
+use lumex_base::{Real, Result};
 use lumex_lanes::lanes;
 
 use super::tile::{Line, Lines, Tile, Tiling};
@@ -52,14 +52,11 @@ fn brackets(axis: usize, volume: &Grid, field: &Grid) -> Vec<Option<Bracket>> {
 impl<'a, T: Real> Field<'a, T> {
     pub fn new(motion: &Motion<'a>, view: usize, volume: &Grid) -> Result<Self> {
         let length = 3 * motion.grid.count();
-        let frame = |frame: usize| -> Result<Cow<[T]>> {
-            let given = motion.field.slice(frame * length..(frame + 1) * length);
-            if given.class() == T::CLASS {
-                return Ok(given.values().into());
-            }
-            let mut converted = memory::zeroed(length)?;
-            given.par_read_into(&mut converted);
-            Ok(converted.into())
+        let frame = |frame: usize| {
+            motion
+                .field
+                .slice(frame * length..(frame + 1) * length)
+                .converted()
         };
         let [earlier, later] = motion.blend(view).0;
         Ok(Self {

@@ -9,7 +9,7 @@ use lumex_gpu::{Gpu, Launch, Ptr, Span, ViewTable, ViewTableHandle};
 use lumex_kernels::ct::VOXEL;
 
 use crate::batches::{
-    Feed, Needs, Queue, Slab, Split, Stored, Work, for_each_slab, kernel, pieces, scaled,
+    Feed, Needs, Queue, Slab, Split, Stored, Work, for_each_slab, pieces, scaled,
 };
 use crate::scan::Scan;
 pub(crate) use moving::Follower;
@@ -125,7 +125,7 @@ impl<'a, T: Real> Smearer<'a, T> {
         let is_upright = self.scan.views[views.clone()]
             .iter()
             .all(|view| view.is_upright());
-        let kernel = |name| kernel::<T>(queue.gpu, &VOXEL, name);
+        let kernel = |name| queue.gpu.kernel_in::<T>(&VOXEL, name);
         let (kernel, line) = if self.scan.volume.size[1] <= THIN {
             (kernel("smear_thin")?, 1)
         } else {
@@ -177,7 +177,8 @@ fn pad<T: Real>(gpu: &Gpu, scan: &Scan, stored: Stored, padded: Span<T>) -> Resu
         pitch: pitch::<T>(scan) as i32,
         class: stored.class,
     };
-    kernel::<T>(gpu, &VOXEL, "pad_rows")?.launch(Launch::covering(padded.len(), 256), &padding)
+    gpu.kernel_in::<T>(&VOXEL, "pad_rows")?
+        .launch(Launch::covering(padded.len(), 256), &padding)
 }
 
 pub fn run<T: Real>(

@@ -10,7 +10,7 @@ use lumex_gpu::{
 use lumex_kernels::ct::MOVING;
 
 use super::{Smearer, Smearing, pitch};
-use crate::batches::{Needs, Queue, Slab, Split, kernel, scaled};
+use crate::batches::{Needs, Queue, Slab, Split, scaled};
 use crate::motion::Motion;
 use crate::scan::Scan;
 
@@ -146,7 +146,7 @@ impl<'a, T: Real> Follower<'a, T> {
             None => "follow_exactly",
         };
         let (kernel, work) = (
-            kernel::<T>(queue.gpu, &MOVING, name)?,
+            queue.gpu.kernel_in::<T>(&MOVING, name)?,
             self.smearer.work(views, slab, 1),
         );
         let spacing = self.smearer.scan.volume.spacing;

@@ -112,8 +112,8 @@ impl<'a, T: Real> Cleaner<'a, T> {
     }
 
     fn launch<A: Copy>(&self, name: &str, threads: usize, arguments: &A) -> Result<()> {
-        let name = format!("{name}_{}", T::KERNEL_SUFFIX);
-        (self.gpu.kernel(&MAJOR_CYCLE, name)?).launch(Launch::covering(threads, 256), arguments)
+        (self.gpu.kernel_in::<T>(&MAJOR_CYCLE, name)?)
+            .launch(Launch::covering(threads, 256), arguments)
     }
 
     fn transfer(&self, name: &str, source: Span<T>, target: Span<T>) -> Result<()> {

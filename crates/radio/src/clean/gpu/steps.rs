@@ -204,8 +204,7 @@ impl<'a, T: Real> Stepper<'a, T> {
         threads: usize,
         launches: impl IntoIterator<Item = Step<T>>,
     ) -> Result<()> {
-        let name = format!("{name}_{}", T::KERNEL_SUFFIX);
-        let kernel = self.gpu.kernel(&MINOR_CYCLE, name)?;
+        let kernel = self.gpu.kernel_in::<T>(&MINOR_CYCLE, name)?;
         let shape = Launch {
             blocks,
             threads_per_block: threads as u32,

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::sky_image;
 use crate::formats::image::{self, Extension, Reader};
 use crate::formats::sky::Mapping;
-use crate::gateway::arguments::values;
 
 /// Positions converted by one task.
 const TASK_LENGTH: usize = 1 << 12;
@@ -89,7 +88,10 @@ fn convert<'a>(
     };
     let outputs = vec![Output::real(Class::Double, shape); 2];
     Ok(Job::new(outputs, move |mut outputs, monitor| {
-        let inputs = [values::<f64>(first.elements)?, values(second.elements)?];
+        let inputs = [
+            first.elements.converted::<f64>()?,
+            second.elements.converted()?,
+        ];
         let [xs, ys] = &mut outputs[..] else {
             unreachable!("the job has two outputs")
         };

@@ -8,7 +8,7 @@ use lumex_kernels::radio::{INTERPOLATE, SPREAD};
 use num_complex::Complex;
 
 use super::budget::Budget;
-use super::layout::{Layout, Pass, Sorted, TILE, kernel};
+use super::layout::{Layout, Pass, Sorted, TILE};
 use super::part::Part;
 use super::schedule::{Step, pieces};
 use crate::gridder::scheme::Scheme;
@@ -138,7 +138,8 @@ impl<T: Real> Convolution<'_, T> {
                 launch,
                 ..spreading
             };
-            kernel::<T>(gpu, &SPREAD, name)?.launch(Launch::covering(threads, block), &arguments)
+            gpu.kernel_in::<T>(&SPREAD, name)?
+                .launch(Launch::covering(threads, block), &arguments)
         };
         queue("take_census", tiles, 256, 0)?;
         let threads = ((most_shares + tiles) * WARP).div_ceil(launches);
@@ -164,7 +165,7 @@ impl<T: Real> Convolution<'_, T> {
             (_, ..=8) => "interpolate",
             _ => "interpolate_wide",
         };
-        let kernel = kernel::<T>(self.gpu, &INTERPOLATE, name)?;
+        let kernel = self.gpu.kernel_in::<T>(&INTERPOLATE, name)?;
         pieces(step.samples.clone(), samples_in_a_launch::<T>()).try_for_each(|samples| {
             kernel.launch(Launch::covering(samples.len(), 128), &arguments(samples))
         })

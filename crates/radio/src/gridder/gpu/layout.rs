@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use lumex_base::{Real, Result};
-use lumex_gpu::{Gpu, Kernel, Ptr};
-use lumex_kernels::Fatbin;
+use lumex_gpu::Ptr;
 
 use crate::gridder::scheme::Scheme;
 
@@ -14,10 +12,6 @@ pub const GROUP: usize = 8;
 pub const LONGEST_GRID_SIDE: usize = 1 << 16;
 
 /// The kernel of this name that computes in `T`.
-pub fn kernel<'a, T: Real>(gpu: &'a Gpu, fatbin: &Fatbin, name: &str) -> Result<Kernel<'a>> {
-    gpu.kernel(fatbin, format!("{name}_{}", T::KERNEL_SUFFIX))
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Layout {

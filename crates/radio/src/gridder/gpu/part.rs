@@ -8,7 +8,7 @@ use lumex_kernels::radio::{PLACE, VALUES};
 use num_complex::Complex;
 
 use super::budget::Extent;
-use super::layout::{Baselines, Layout, Sorted, bits_to_count, kernel};
+use super::layout::{Baselines, Layout, Sorted, bits_to_count};
 use super::sort::sort;
 use crate::gridder::scheme::Scheme;
 use crate::gridder::{Problem, Source};
@@ -131,13 +131,15 @@ impl<T: Real> Part<T> {
             self.offsets.all().cast(),
             key,
             |items| {
-                kernel::<T>(gpu, &PLACE, "make_keys")?
+                gpu.kernel_in::<T>(&PLACE, "make_keys")?
                     .launch(each_sample, &Placing { items, ..placing })
             },
         )?;
         let each_band = Launch::covering(self.band_starts.all().len(), 256);
-        kernel::<T>(gpu, &PLACE, "find_bands")?.launch(each_band, &placing)?;
-        kernel::<T>(gpu, &PLACE, "place")?.launch(each_sample, &placing)
+        gpu.kernel_in::<T>(&PLACE, "find_bands")?
+            .launch(each_band, &placing)?;
+        gpu.kernel_in::<T>(&PLACE, "place")?
+            .launch(each_sample, &placing)
     }
 
     fn weighted(&self) -> Values<T> {
@@ -153,7 +155,8 @@ impl<T: Real> Part<T> {
 
     fn change_values(&mut self, gpu: &Gpu, name: &str, values: Values<T>) -> Result<()> {
         self.unsorted = None;
-        kernel::<T>(gpu, &VALUES, name)?.launch(Launch::covering(self.samples.len(), 256), &values)
+        gpu.kernel_in::<T>(&VALUES, name)?
+            .launch(Launch::covering(self.samples.len(), 256), &values)
     }
 
     /// Makes the values that are to be spread.

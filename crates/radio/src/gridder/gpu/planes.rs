@@ -6,7 +6,7 @@ use lumex_kernels::radio::PLANES;
 use num_complex::Complex;
 
 use super::budget::Budget;
-use super::layout::{Layout, Pass, kernel};
+use super::layout::{Layout, Pass};
 use super::schedule::pieces;
 use crate::field::Field;
 use crate::gridder::scheme::Scheme;
@@ -120,7 +120,7 @@ impl<'a, T: Real> Planes<'a, T> {
 
     fn launch(&self, name: &str, blocks: usize, set: &Arguments<T>) -> Result<()> {
         let launch = Launch::covering(blocks * THREADS, THREADS as u32);
-        kernel::<T>(self.gpu, &PLANES, name)?.launch(launch, set)
+        self.gpu.kernel_in::<T>(&PLANES, name)?.launch(launch, set)
     }
 
     fn transpose(&self, name: &str, lines: u32, set: &Arguments<T>) -> Result<()> {
