@@ -48,7 +48,8 @@ struct Footprint {
 
 // Holds every ray with this main axis that gives weight to a thread's voxels.
 template <int MAIN, class T>
-__device__ Footprint footprint(const Setting<T> &s, const RayView<T> &view, Triple<int> voxel) {
+__device__ Footprint footprint(const Setting<T> &s, Pixels columns, const RayView<T> &view,
+                               Triple<int> voxel) {
     Range<T> u, v, a_range, b_range, w_range;
 #pragma unroll
     for (int corner = 0; corner < 8; ++corner) {
@@ -68,7 +69,7 @@ __device__ Footprint footprint(const Setting<T> &s, const RayView<T> &view, Trip
         const bool unseen = a_range.avoids(depth * s.columns) || b_range.avoids(depth * s.rows);
         u = v = unseen ? Range<T>() : Range<T>{-INFINITY, INFINITY};
     }
-    return {Pixels(u.low, u.high, s.columns), Pixels(v.low, v.high, s.rows)};
+    return {columns.between(u.low, u.high), Pixels::all(s.rows).between(v.low, v.high)};
 }
 
 enum class Lead { NOWHERE, PERHAPS, EVERYWHERE };
@@ -127,7 +128,7 @@ __device__ void add_view(const Gathering<T> &a, int number, Triple<int> first, b
     if (!(a.setting.views[number].main_axes() >> MAIN & 1))
         return;
     const RayView<T> view = a.setting.views[number];
-    const Footprint seen = footprint<MAIN>(a.setting, view, first);
+    const Footprint seen = footprint<MAIN>(a.setting, a.columns, view, first);
     const Lead leads = lead<MAIN>(view, seen);
     if (leads == Lead::NOWHERE)
         return;

@@ -5,6 +5,8 @@
 // A block's threads along the main axis and across it, and a warp's along the main axis.
 constexpr int DEPTH = 16, WIDTH = 8, WARP_DEPTH = 8;
 constexpr int LINES = 2, RUN = 16;
+// The host sees to this within the volume. A ray beyond it has no weight.
+constexpr float MOST_ROWS_A_VOXEL = 65;
 
 using Upright = Gathering<float>;
 
@@ -63,7 +65,7 @@ template <int MAIN> struct Place {
                        reciprocal(apply<float>(view.matrix[2], x(offset), 0, z(offset)));
             };
             const float one = seen_at(-1), other = seen_at(LINES);
-            const Pixels columns(fmin(one, other), fmax(one, other), s.columns);
+            const Pixels columns = a.columns.between(fmin(one, other), fmax(one, other));
             for (int u = columns.first; u <= columns.last; ++u) {
                 const Ray<float> ray(view, u, 0, MAIN);
                 if (main_axis(s, ray.direction) != MAIN)
@@ -157,7 +159,9 @@ template <int MAIN> __device__ void gather_body(const Upright &a) {
                 return resample<1, 2, false>(column, weights, sums);
             return resample<0, 1, false>(column, weights, sums);
         }
-        for (int skipped = 0; skipped < rate && lowest < end && highest > top; skipped += 3) {
+        for (int skipped = 0;
+             skipped < fmin(rate, MOST_ROWS_A_VOXEL) && lowest < end && highest > top;
+             skipped += 3) {
             resample<0, 3, true>(column, weights, sums, skipped, top, end);
         }
     });
@@ -175,7 +179,8 @@ template <int MAIN> __device__ void gather_caps(const Upright &a) {
         const Reach<float> sideways = ray.sideways_reach(s.box, view);
         const Comb comb(view, ray, place.slice, a.rounder);
         const float height = comb.middle - first_y, rate = reciprocal(comb.pitch);
-        const Pixels rows((-1 - height) * rate, (SHELL - height) * rate, s.rows);
+        const Pixels rows =
+            Pixels::all(s.rows).between((-1 - height) * rate, (SHELL - height) * rate);
         float values[SHELL] = {};
         for (int v = rows.first; v <= rows.last; ++v) {
             const Line<float> upward = Ray<float>(view, u, v, MAIN).upward();

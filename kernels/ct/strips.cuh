@@ -8,6 +8,19 @@ constexpr int STRIP = 16;
 // Covers the rounding of a footprint's edges, in pixels.
 constexpr float FOOTPRINT_MARGIN = 0.02f;
 
+// Pixels counted from the panel's middle one.
+struct Pixels {
+    int first, last;
+
+    __device__ static Pixels all(int count) { return {-(count / 2), count - 1 - count / 2}; }
+
+    // Those of them that lie between two coordinates.
+    template <class T> __device__ Pixels between(T low, T high) const {
+        return {int(ceil(clamp<T>(low - FOOTPRINT_MARGIN, first, last + 1))),
+                int(floor(clamp<T>(high + FOOTPRINT_MARGIN, first - 1, last)))};
+    }
+};
+
 template <class T> struct Gathering {
     uint32_t first_block;
     float rounder;
@@ -15,6 +28,8 @@ template <class T> struct Gathering {
     const T *strips;
     // The slab, which is added to.
     T *volume;
+    // Those that this launch takes.
+    Pixels columns;
 
     __device__ T &voxel(int x, int y, int z) const {
         const int64_t slice = z - setting.first_slice;
@@ -31,14 +46,3 @@ template <class T> __device__ int64_t strip_index(const Setting<T> &s, int view,
     const int64_t strip = int64_t(view) * pieces(s.columns, STRIP) + uint32_t(column) / STRIP;
     return strip * s.rows * STRIP + uint32_t(column) % STRIP;
 }
-
-// The pixels between two coordinates, counted from the middle of `count`.
-struct Pixels {
-    int first, last;
-
-    template <class T> __device__ Pixels(T low, T high, int count) {
-        const T least = -(count / 2), most = count - 1 - count / 2;
-        first = int(ceil(clamp(low - FOOTPRINT_MARGIN, least, most + 1)));
-        last = int(floor(clamp(high + FOOTPRINT_MARGIN, least - 1, most)));
-    }
-};

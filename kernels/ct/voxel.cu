@@ -46,8 +46,7 @@ static_assert(sizeof(Shared<double>) <= 64 << 10);
 template <class T>
 __device__ Shadow shadow(const Smearing<T> &a, const Matrix<T> m, int x, int y, int z) {
     constexpr int CHUNK = Chunk<T>::LENGTH;
-    // Covers rounding.
-    constexpr T MARGIN = 0.125;
+    constexpr T ROUNDING = sizeof(T) == 4 ? 5e-7 : 1e-15;
     T low_u = INFINITY, high_u = -INFINITY, low_v = INFINITY, high_v = -INFINITY;
     for (int corner = 0; corner < 8; ++corner) {
         const T i = x + corner % 2 * (SIDE - 1), j = y + corner / 2 % 2 * (RUN<T> - 1);
@@ -55,8 +54,14 @@ __device__ Shadow shadow(const Smearing<T> &a, const Matrix<T> m, int x, int y, 
         if (!(w > T(0.05)))
             return {0, 0, 0, -1};
         const T u = apply(m.a, i, j, k) / w, v = apply(m.b, i, j, k) / w;
-        low_u = fmin(low_u, u - MARGIN), high_u = fmax(high_u, u + MARGIN);
-        low_v = fmin(low_v, v - MARGIN), high_v = fmax(high_v, v + MARGIN);
+        // The margins cover the rounding of terms that cancel.
+        const auto terms = [&](const T(&row)[4]) {
+            return fabs(row[0] * i) + fabs(row[1] * j) + fabs(row[2] * k) + fabs(row[3]);
+        };
+        const T u_margin = T(0.01) + ROUNDING * (terms(m.a) + fabs(u) * terms(m.w)) / w;
+        const T v_margin = T(0.01) + ROUNDING * (terms(m.b) + fabs(v) * terms(m.w)) / w;
+        low_u = fmin(low_u, u - u_margin), high_u = fmax(high_u, u + u_margin);
+        low_v = fmin(low_v, v - v_margin), high_v = fmax(high_v, v + v_margin);
     }
     if (high_u < -1 || low_u > a.pitch || high_v < -1 || low_v > a.rows)
         return {};

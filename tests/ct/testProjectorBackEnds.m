@@ -54,6 +54,31 @@ function testASplitJobEqualsTheUnsplitOne()
     end
 end
 
+function testAGpuCopesWithHugeFootprintsAndWildRays()
+    on = @lumex.ct.grid;
+    scans = {
+        'large voxels', lumex.ct.geometry(300, 450, [10 47]), on([700 600], 0.1), on([3 2 3], 20)
+        'tall voxels', lumex.ct.geometry(300, 450, [10 47]), on([5000 300], [0.01 0.1]), ...
+            on([2 9 2], [20 2 20])
+        'the source inside', lumex.ct.geometry(5.3, 60, [10 47]), on([400 300], 0.2), ...
+            on([21 9 20], 1)
+        'a wide column', lumex.ct.geometry(512, 1024, 0), on([1 8], [2^20 1], [2048 -3.5]), ...
+            on([9 8 8], 1)};
+    for gpu = requireGpus()
+        for scan = scans'
+            [label, g, panel, grid] = scan{:};
+            proj = imageOn(panel, rand([panel.size, numel(g.angles)], 'single'));
+            with = @(device) lumex.ct.backproject(proj, g, grid, 'Device', device);
+            [actual, expected] = deal(with(gpu), with('cpu'));
+            assertNearPeak(actual.data, expected.data, 1e-3, label);
+        end
+        g = lumex.ct.geometry(100, 200, 325);
+        proj = imageOn(on([64 65536], 2), ones(64, 65536, 'single'));
+        vol = lumex.ct.backproject(proj, g, on([65536 32 16], 1), 'Method', 'voxel', 'Device', gpu);
+        assertClose([min(vol.data(:)), max(vol.data(:))], [0 1], 1e-5);
+    end
+end
+
 function testAwkwardScansSplitToo()
     on = @lumex.ct.grid;
     orbit = @(sid, sdd, varargin) lumex.ct.geometry(sid, sdd, 0:45:315, varargin{:});

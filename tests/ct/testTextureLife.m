@@ -127,3 +127,15 @@ function testItSurvivesClearingAndMayBeLeftOpen(device)
         'lumex.release();', use);
     assertEqual(strtrim(output), '3 3 3 3');
 end
+
+function testATextureMayFillTheGpuMemory()
+    for gpu = requireGpus()
+        lumex.release();
+        setenv('LUMEX_GPU_MEMORY', '64');
+        t = lumex.ct.Texture(ones(256, 256, 256, 'single'), 'Exact', true, 'Device', gpu);
+        assertError(@() t.sample([2 2 2]), 'lumex:ct:sample:gpuMemory', 'MiB');
+        setenv('LUMEX_GPU_MEMORY', '');
+        assertEqual(t.sample([256 256 256]), single(1));
+        delete(t);
+    end
+end

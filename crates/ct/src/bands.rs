@@ -9,6 +9,11 @@ use lumex_gpu::{Gpu, Mark, Span};
 /// Long enough to fill the bus, and short enough for most of the copying to overlap.
 const LARGEST_BAND_BYTES: usize = 64 << 20;
 
+/// The bytes to size pieces by. Fewer would take so long that an error is better.
+pub fn room(gpu: &Gpu) -> Result<usize> {
+    Ok(gpu.available_memory()?.max(128 << 10))
+}
+
 /// A part of the output, for a kernel to write.
 pub struct Band<'a, T> {
     pub range: Range<usize>,
@@ -38,7 +43,7 @@ impl Bands {
     ) -> Result<()> {
         let (total, run_bytes) = (output.len(), self.run * (size_of::<T>() + self.input_bytes));
         // An empty buffer still takes a byte.
-        let room = gpu.available_memory()?.saturating_sub(2) / 2;
+        let room = (room(gpu)? - 2) / 2;
         let runs = (room.min(LARGEST_BAND_BYTES) / run_bytes).min(self.most_runs);
         let length = (runs.max(1) * self.run).min(total.max(1));
         let count = total.div_ceil(length);

@@ -6,7 +6,7 @@ mod split;
 
 use std::ops::Range;
 
-use lumex_base::{Class, Elements, Real, Result};
+use lumex_base::{Class, Elements, Monitor, Real, Result};
 use lumex_gpu::{Buffer, Gpu, Mark, Ptr, Span};
 
 use crate::scan::Scan;
@@ -100,6 +100,20 @@ impl<'a> Feed<'a> {
     }
 }
 
+/// In pieces, between which the call can be stopped.
+pub fn download<T: Real>(
+    gpu: &Gpu,
+    source: Span<T>,
+    target: &mut [T],
+    monitor: &Monitor,
+) -> Result<()> {
+    const PIECE_BYTES: usize = 512 << 20;
+    pieces(0..target.len(), PIECE_BYTES / size_of::<T>()).try_for_each(|piece| {
+        monitor.check()?;
+        gpu.download(source.span(piece.clone()), &mut target[piece])
+    })
+}
+
 /// Some z slices of the volume, on the device.
 #[derive(Clone)]
 pub struct Slab<'a, T> {
@@ -122,7 +136,7 @@ pub fn for_each_slab<T: Real>(
         let voxels = buffer.span(0..target.len());
         gpu.clear(voxels)?;
         fill(&Slab { slices, voxels })?;
-        gpu.download(voxels, target)?;
+        download(gpu, voxels, target, queue.monitor)?;
     }
     Ok(())
 }

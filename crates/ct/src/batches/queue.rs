@@ -25,6 +25,13 @@ pub struct Work {
 }
 
 impl Work {
+    pub fn slowed(self, factor: f64) -> Self {
+        Self {
+            seconds: self.seconds * factor,
+            ..self
+        }
+    }
+
     /// Lengthens estimates in double, at which most cards are far slower than an H100.
     pub fn handicap<T>() -> f64 {
         if size_of::<T>() == 8 { 16.0 } else { 1.0 }
@@ -33,7 +40,7 @@ impl Work {
 
 pub struct Queue<'a> {
     pub gpu: &'a Gpu,
-    monitor: &'a Monitor,
+    pub monitor: &'a Monitor,
     /// The end and the estimated seconds of each launch that may still be running.
     running: RefCell<VecDeque<(Mark, f64)>>,
 }
@@ -75,7 +82,7 @@ impl<'a> Queue<'a> {
     fn keep_pace(&self, seconds: f64) -> Result<()> {
         let mut running = self.running.borrow_mut();
         running.push_back((self.gpu.mark()?, seconds));
-        while running.iter().skip(1).map(|launch| launch.1).sum::<f64>() > LAUNCH_SECONDS
+        while running.iter().skip(1).map(|launch| launch.1).sum::<f64>() > 2.0 * LAUNCH_SECONDS
             && let Some((end, _)) = running.pop_front()
         {
             end.wait()?;

@@ -35,7 +35,7 @@ pub fn cost(scan: &Scan) -> Cost {
     let preparation = rays * RAY_SECONDS + scan.volume.count() as f64 * VOXEL_SECONDS;
     Cost {
         one_core_seconds: samples / core_rate + preparation,
-        kernel_seconds: samples / GPU_RATE,
+        kernel_seconds: gpu::check_slice(scan).map_or(f64::INFINITY, |()| samples / GPU_RATE),
         transferred_bytes: 0,
     }
 }

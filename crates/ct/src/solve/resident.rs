@@ -10,6 +10,7 @@ use super::Problem;
 use super::space::{Pass, Space};
 use super::subsets::Subsets;
 use super::tv::Smoothing;
+use crate::batches;
 use crate::joseph::gpu::Resident;
 use crate::scan::Scan;
 
@@ -144,7 +145,7 @@ impl<'a, T: Real> Space<'a> for OnDevice<'_, T> {
     }
 
     fn store(&self, vector: &Buffer<T>, target: &mut [T]) -> Result<()> {
-        self.gpu.download(vector.all(), target)
+        batches::download(self.gpu, vector.all(), target, self.monitor)
     }
 
     fn project(

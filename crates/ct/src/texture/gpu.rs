@@ -5,6 +5,7 @@ use lumex_gpu::{Gpu, Launch, Ptr, VectorTexture};
 use lumex_kernels::ct::TEXTURE;
 
 use super::{Layout, PIECE};
+use crate::bands::room;
 
 pub struct Texture<T> {
     pub is_exact: bool,
@@ -85,7 +86,7 @@ impl<T: Real> Texture<T> {
         let point_bytes = 3 * size_of::<f64>()
             + Gpu::conversion_bytes::<f64>(points.class())
             + channels * size_of::<T>();
-        let most = (gpu.available_memory()? / point_bytes).min(PIECE / (3 + channels));
+        let most = (room(gpu)? / point_bytes).min(PIECE / (3 + channels));
         let most = most.min(total).max(1);
         let (coordinates, results) = (gpu.allocate(3 * most)?, gpu.allocate(channels * most)?);
         for start in (0..total).step_by(most) {

@@ -8,8 +8,9 @@ use lumex_gpu::{Buffer, Gpu, Launch, Ptr, Span};
 use lumex_kernels::ct::WARP;
 use rayon::prelude::*;
 
-use super::slabs::{Bytes, Slab, Split, cut};
+use super::slabs::{Bytes, Slab, Split};
 use super::{Bracket, Warp};
+use crate::batches::{pieces, scaled};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -102,8 +103,7 @@ impl<'a, T: Real> Passage<'a, T> {
     }
 
     fn voxels(&self, slices: &Range<usize>) -> Range<usize> {
-        let slice = self.warp.grid.slice_count();
-        slices.start * slice..slices.end * slice
+        scaled(slices, self.warp.grid.slice_count())
     }
 
     /// The slices in pieces no thicker than a slab: where each lies on the host, and in `held`.
@@ -113,7 +113,7 @@ impl<'a, T: Real> Passage<'a, T> {
         held: Span<'b, T>,
     ) -> impl Iterator<Item = (Range<usize>, Span<'b, T>)> {
         let first = self.voxels(&slices).start;
-        cut(slices, self.split.slabs[0].slices.len()).map(move |piece| {
+        pieces(slices, self.split.slabs[0].slices.len()).map(move |piece| {
             let voxels = self.voxels(&piece);
             (
                 voxels.clone(),

@@ -6,6 +6,7 @@ use std::ops::Range;
 use lumex_base::{Error, Result};
 
 use super::Warp;
+use crate::batches::pieces;
 
 /// Keeps a launch short even if every voxel lands on the same one.
 const MOST_SLAB_VOXELS: usize = 1 << 25;
@@ -36,17 +37,12 @@ pub struct Split {
     pub slabs: Vec<Slab>,
 }
 
-pub fn cut(slices: Range<usize>, thickness: usize) -> impl Iterator<Item = Range<usize>> {
-    let end = slices.end;
-    (slices.step_by(thickness)).map(move |start| start..end.min(start + thickness))
-}
-
 impl Split {
     /// Leaves room for `overlap` more slices after each window.
     pub fn new(warp: &Warp, bytes: Bytes, overlap: usize, available: usize) -> Result<Self> {
         let (depth, slice) = (warp.grid.size[2], warp.grid.slice_count());
         let slab_bytes = |thickness| {
-            let nodes = cut(0..depth, thickness).map(|slab| field_slices(warp, &slab).len());
+            let nodes = pieces(0..depth, thickness).map(|slab| field_slices(warp, &slab).len());
             thickness * slice * bytes.slab
                 + nodes.max().unwrap_or(0) * warp.field_grid.slice_count() * bytes.node
         };
@@ -74,7 +70,7 @@ impl Split {
             slices,
         };
         Ok(Self {
-            windows: cut(
+            windows: pieces(
                 0..depth,
                 if is_whole {
                     depth
@@ -83,7 +79,7 @@ impl Split {
                 },
             )
             .collect(),
-            slabs: cut(0..depth, thickness).map(slab).collect(),
+            slabs: pieces(0..depth, thickness).map(slab).collect(),
         })
     }
 

@@ -157,12 +157,7 @@ impl<T: Real> Texture<T> {
 }
 
 impl<T: Real> VectorTexture<T> {
-    /// As [`Texture::fill`]. Slice z of channel c has the number `z + c * size[2]`.
-    pub fn fill(&self, gpu: &Gpu, first_slice: usize, source: Span<T>) -> Result<()> {
-        self.storage.fill(gpu, first_slice, source)
-    }
-
-    /// As [`Texture::upload`].
+    /// As [`Texture::upload`]. Slice z of channel c has the number `z + c * size[2]`.
     pub fn upload(&self, gpu: &Gpu, first_slice: usize, source: Elements) -> Result<()> {
         self.storage.upload(gpu, first_slice, source)
     }

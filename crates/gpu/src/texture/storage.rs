@@ -13,6 +13,8 @@ const MOST_ARRAY_TEXELS: usize = i32::MAX as usize;
 const MOST_ARRAYS: usize = 1024;
 /// Values from the host travel in pieces of about this size.
 const PIECE_BYTES: usize = 64 << 20;
+/// Smaller ones would take so long that an error is better.
+const LEAST_PIECE_BYTES: usize = 128 << 10;
 
 enum Place<T> {
     Arrays(Vec<Lease>),
@@ -133,7 +135,10 @@ impl<T: Real> Storage<T> {
         let slice = self.slice_length();
         assert_eq!(source.len() % slice, 0);
         let passing_bytes = size_of::<T>() + Gpu::conversion_bytes::<T>(source.class());
-        let affordable = (PIECE_BYTES.min(gpu.available_memory()?) / passing_bytes).max(1);
+        let affordable = gpu
+            .available_memory()?
+            .clamp(LEAST_PIECE_BYTES, PIECE_BYTES)
+            / passing_bytes;
         let pieces = |length| {
             let starts = (0..source.len()).step_by(length);
             starts.map(move |start| (start, source.slice(start..source.len().min(start + length))))

@@ -25,10 +25,6 @@ impl Gpu {
 }
 
 impl<Row: Pod> ViewTable<Row> {
-    pub fn handle(&self) -> ViewTableHandle<Row> {
-        self.views(0..self.0.all().len())
-    }
-
     /// A handle whose row 0 is the first of these views.
     pub fn views(&self, views: Range<usize>) -> ViewTableHandle<Row> {
         let rows = self.0.span(views);
@@ -36,10 +32,5 @@ impl<Row: Pod> ViewTable<Row> {
             rows: rows.ptr(),
             views: rows.len() as u64,
         }
-    }
-
-    /// See [`Buffer::require_alive`].
-    pub fn require_alive(&self) -> Result<()> {
-        self.0.require_alive()
     }
 }

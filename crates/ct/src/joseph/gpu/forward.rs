@@ -74,6 +74,7 @@ impl<T: Real> Packed<'_, T> {
 
     /// Takes some of [`Self::sources`]. The first and the last also fill what lies beyond them.
     pub fn fill(&self, queue: &Queue, slices: &Range<usize>, stored: Stored) -> Result<()> {
+        queue.monitor.check()?;
         let (scan, sources) = (self.views.scan, self.sources());
         let place = |slice: usize| slice + MARGIN - self.slices.start;
         let start = if slices.start == sources.start {
@@ -128,7 +129,12 @@ impl<T: Real> Packed<'_, T> {
                 SAMPLES_A_SECOND,
             ),
         };
-        let samples = projections.len() as f64 * width.max(self.slices.len()) as f64;
+        let steep = if self.views.may_lead(views, 1) {
+            height
+        } else {
+            0
+        };
+        let samples = projections.len() as f64 * width.max(steep).max(self.slices.len()) as f64;
         let work = Work {
             blocks: views.len() * columns.div_ceil(tile[0]) * rows.div_ceil(tile[1]),
             threads_per_block: WARPS as u32 * 32,

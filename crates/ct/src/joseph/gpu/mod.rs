@@ -12,7 +12,8 @@ use lumex_gpu::{Buffer, Gpu, Mark, Span};
 use crate::batches::{Feed, Needs, Queue, Slab, Split, Stored, for_each_slab, pieces, scaled};
 use crate::scan::Scan;
 use adjoint::striped_view;
-use forward::{MARGIN, Packed, check_slice, most_slices, packed_slice};
+pub(super) use forward::check_slice;
+use forward::{MARGIN, Packed, most_slices, packed_slice};
 use setting::Views;
 
 /// The volume is uploaded in pieces of about this share of a slab.

@@ -232,6 +232,12 @@ impl<'a, T: Real> Views<'a, T> {
             .any(|flags| flags & (1 << axis) != 0)
     }
 
+    pub fn has_source_inside(&self, views: &Range<usize>) -> bool {
+        self.flags[views.clone()]
+            .iter()
+            .any(|flags| flags & SOURCE_INSIDE != 0)
+    }
+
     pub fn setting(&self, views: &Range<usize>, slices: &Range<usize>) -> Setting<T> {
         let Scan { panel, volume, .. } = self.scan;
         Setting {

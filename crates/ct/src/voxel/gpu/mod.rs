@@ -21,7 +21,8 @@ const CHUNK_BYTES: usize = 16;
 const SHARED_BYTES: u32 = 64 << 10;
 /// A volume this low is quicker without bricks.
 const THIN: usize = 8;
-const UPDATES_A_SECOND: f64 = 1.2e12;
+/// For pacing. Sampling without tiles or textures is the slowest way, and any brick may need it.
+const UPDATES_A_SECOND: f64 = 0.4e12;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
