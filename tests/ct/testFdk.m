@@ -118,6 +118,7 @@ function testSizesAcrossTilesAndBatches(device)
 end
 
 function testFromFineToCoarseVoxels(device)
+    ignoreSlips();
     % From many voxels to a pixel to many pixels to a voxel, through each width of window.
     g = lumex.ct.geometry(200, 400, 20:120:260);
     proj = noiseOnPanel([120 190], 1, g);
@@ -129,6 +130,7 @@ function testFromFineToCoarseVoxels(device)
 end
 
 function testVeryWideAndVeryNarrowPanels(device)
+    ignoreSlips();
     for sides = [1 1; 2 3; 3 2; 1025 5; 3000 3; 9000 2]'
         for offset = [0, 25 * (sides(1) > 3)]
             g = lumex.ct.geometry(200, 330, 10:72:298, 'ProjectionOffset', [offset 0]);
@@ -139,6 +141,7 @@ function testVeryWideAndVeryNarrowPanels(device)
 end
 
 function testSourceInsideTheGrid(device)
+    ignoreSlips();
     % Voxels behind the source, or level with it, gain nothing from its view.
     grid = lumex.ct.grid([21 12 21], [3 1 3]);
     for g = [lumex.ct.geometry(19, 40, 0:45:315), lumex.ct.geometry(16, 40, 0:90:270), ...
@@ -151,6 +154,7 @@ function testSourceInsideTheGrid(device)
 end
 
 function testGridOutOfSight(device)
+    ignoreSlips();
     g = lumex.ct.geometry(200, 330, 0:30:330);
     proj = noiseOnPanel([17 9], 4, g);
     for height = [-1e9 -300 300 1e8]

@@ -15,6 +15,7 @@ function assertUnsuitable(reason, text, varargin)
 end
 
 function testLimitedAngles()
+    ignoreSlips();
     assertUnsuitable('limitedAngle', '120.00 degrees', 600, 0:120);
     assertUnsuitable('limitedAngle', '179.00 degrees', 600, 0:179);
     assertUnsuitable('limitedAngle', '120.00 degrees', 600, mod(60:-30:-60, 360));

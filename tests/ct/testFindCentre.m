@@ -89,6 +89,7 @@ function testTheMeasuredLimitedAngleScanCannotTell()
 end
 
 function testGeometriesWithoutOppositeRays()
+    ignoreSlips();
     [angles, panel] = deal((0:6:354)', lumex.ct.grid([101 9], 2));
     cases = {
         lumex.ct.geometry(600, 1000, 0), 'half a turn'

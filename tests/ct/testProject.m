@@ -119,6 +119,7 @@ function testANanStaysNearItsRays(device)
 end
 
 function testExtremeGeometriesGiveFiniteNumbers(device)
+    ignoreSlips();
     vol = imageOn(lumex.ct.grid([9 10 11], 1), ones(9, 10, 11, 'single'));
     for distances = [1e9 1e9; 1e9 1e-9; 1e-9 1e9; 1e-9 1e-9; 100 1e-9]'
         for pixel = [1e-9 1 1e7]

@@ -66,6 +66,7 @@ function testRaysWhoseMainAxisIsY(device)
 end
 
 function testSourceOrPanelInsideTheVolume(device)
+    ignoreSlips();
     [angles, grid] = deal([0 17 71 140 270], on([21 13 23], [2 2.3 1.7]));
     inside = lumex.ct.geometry(9.7, 40, angles, 'SourceOffset', [0.3 0.4]);
     assertProjectors(device, {
@@ -77,6 +78,7 @@ function testSourceOrPanelInsideTheVolume(device)
 end
 
 function testVolumesOffCentreOrMissed(device)
+    ignoreSlips();
     [g, panel] = deal(oddOrbit(), on([33 21], 3));
     at = @(origin) on([13 11 15], [2 2.3 1.7], origin);
     assertProjectors(device, {'aside', g, panel, at([9 -17 -41])
@@ -134,6 +136,7 @@ function testVolumesThatCrossBlockSizes(device)
 end
 
 function testRandomScans(device)
+    ignoreSlips();
     scans = cell(12, 4);
     for k = 1:size(scans, 1)
         [sid, views] = deal(20 + 200 * rand()^2, randi(4));

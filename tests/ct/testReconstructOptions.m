@@ -89,6 +89,7 @@ function testIntegersAreReadAsTheyAre(device)
 end
 
 function testZeroDataAndRaysThatMiss(device)
+    ignoreSlips();
     [blank, aside] = deal(smallProblem());
     blank.proj.data(:) = 0;
     aside.grid.origin(2) = 500;

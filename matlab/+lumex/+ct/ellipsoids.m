@@ -5,7 +5,7 @@ function table = ellipsoids(varargin)
 %   isocentre along x, y and z. NAME is one of
 %
 %     'shepplogan'  the 3-D Shepp-Logan phantom as RTK has it: skull 2, brain 1.02, and features
-%                   that differ from the brain by 0.01 or 0.02
+%                   that differ from the brain by 0.01 or 0.02. 'shepp-logan' does too
 %     'modified'    the same shapes with more contrast: skull 1, brain 0.2, features 0.1 or 0.2
 %
 %   Each row is one ellipsoid, and densities add where they overlap:
@@ -25,7 +25,7 @@ function table = ellipsoids(varargin)
 
 caller = 'lumex.ct.ellipsoids';
 given = lumex.internal.checkArguments('ct', caller, varargin, {'name', 'radius'}, {});
-name = lumex.internal.choiceOption(caller, given, 'name', {'shepplogan', 'modified'});
+name = lumex.internal.choiceOption(caller, given, 'name', {'shepplogan', 'shepp-logan', 'modified'});
 wanted = 'one positive length in mm';
 radius = lumex.internal.finiteArgument(caller, 'radius', given.radius, @isscalar, wanted);
 if radius <= 0

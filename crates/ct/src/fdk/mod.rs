@@ -1,7 +1,7 @@
 //! Feldkamp, Davis and Kress's reconstruction: weigh, filter along u, and back-project.
 
 mod cpu;
-mod fan;
+pub(crate) mod fan;
 pub mod gpu;
 mod orbit;
 mod plan;

@@ -99,13 +99,31 @@ fn placed(argument: &Argument, size: [usize; 3], axes: usize) -> Result<Grid> {
     })
 }
 
+/// A grid that was given data keeps its `size`, for which its origin was chosen.
+fn check_stated_size(image: &Argument, sides: &[usize]) -> Result<()> {
+    let stated = image.field("size").and_then(size);
+    let Ok((stated, axes)) = stated else {
+        return Ok(());
+    };
+    if stated[..axes].iter().zip(sides).all(|(a, b)| a == b) {
+        return Ok(());
+    }
+    let (name, stated) = (image.name(), describe_shape(&stated[..axes]));
+    let found = describe_shape(image.field("data")?.shape());
+    Err(Error::bad_size(format!(
+        "{name}.data is {found}, but {name}.size says {stated}; permute or reshape the data to \
+         that, or put it on a new lumex.ct.grid"
+    )))
+}
+
 /// An image with `axes` axes in space, and the lengths of its dimensions past the third.
 pub fn image_with_channels<'a>(
     argument: &'a Argument,
     axes: usize,
 ) -> Result<(Image<'a>, &'a [usize])> {
     if argument.fields().is_err() {
-        let wanted = "an image: a struct with data, spacing and origin";
+        let wanted = "an image: a struct with data, spacing and origin, such as a lumex.ct.grid \
+                      with the field data added";
         return Err(Error::bad_class(argument.mismatch(wanted)));
     }
     let data = argument.field("data")?;
@@ -115,6 +133,7 @@ pub fn image_with_channels<'a>(
     }
     let size = [0, 1, 2].map(|axis| array.length(axis));
     check_sides(data, &size[..axes])?;
+    check_stated_size(argument, &size[..axes])?;
     let image = Image {
         grid: placed(argument, size, axes)?,
         elements: array.elements,
@@ -176,6 +195,16 @@ pub fn panel(argument: &Argument) -> Result<Grid> {
     Ok(grid_of(argument, 2)?.with_views(1))
 }
 
+/// Advice for projections whose views seem to run along another dimension.
+fn reordering(size: [usize; 3], views: usize) -> String {
+    let order = match size {
+        [_, second, _] if second == views => "[1 3 2]",
+        [first, _, _] if first == views => "[2 3 1]",
+        _ => return String::new(),
+    };
+    format!("; permute(proj.data, {order}) would put the views last")
+}
+
 /// The arguments `proj` and `g`, which must have as many views as each other.
 pub fn measured<'a>(call: &'a Call) -> Result<(Image<'a>, Vec<View>)> {
     let (projections, views) = (projections(call.get("proj")?)?, views(call.get("g")?)?);
@@ -185,8 +214,9 @@ pub fn measured<'a>(call: &'a Call) -> Result<(Image<'a>, Vec<View>)> {
             describe_shape(&projections.grid.size),
         );
         let message = format!(
-            "proj.data is {size} (u by v by views), so it has {found} views, but g has {}",
-            views.len()
+            "proj.data is {size} (u by v by views), so it has {found} views, but g has {}{}",
+            views.len(),
+            reordering(projections.grid.size, views.len())
         );
         return Err(Error::rejected("viewCount", message));
     }

@@ -4,6 +4,7 @@ use lumex_base::{Array, Error, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::arguments::{self, image_value};
+use super::doubts;
 use crate::counts::{Correction, DEFAULT_FLOOR, LEAST_FLOOR};
 
 /// An image's data, or the array itself.
@@ -24,6 +25,15 @@ fn field<'a>(argument: &'a Argument, [width, height]: [usize; 2]) -> Result<Arra
     }
     let wanted = format!("one number, a {width}x{height} frame as in counts, or a stack of frames");
     Err(Error::bad_size(data.mismatch(&wanted)))
+}
+
+fn mostly_clamped(clamped: usize, count: usize) -> Option<String> {
+    (count > 1 && clamped as f64 > 0.9 * count as f64).then(|| {
+        format!(
+            "{clamped} of {count} values were clamped to 'Floor'; the order is counts, flat, \
+             dark, and dark should be the least"
+        )
+    })
 }
 
 pub fn line_integrals<'a>(call: &'a Call) -> Result<Job<'a>> {
@@ -52,6 +62,8 @@ pub fn line_integrals<'a>(call: &'a Call) -> Result<Job<'a>> {
                 correction.apply(counts.elements, outputs[0].values(), device, monitor)?
             }),
         };
+        let doubt = mostly_clamped(clamped, counts.elements.len());
+        doubts::raise(monitor, "mostlyClamped", doubt);
         let integrals = image.map_or(Ok(Value::Filled(0)), |image| image_value(&image.grid))?;
         Ok(vec![integrals, clamped.into()])
     }))

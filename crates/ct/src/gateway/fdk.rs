@@ -4,6 +4,7 @@ use lumex_base::{Error, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Value};
 
 use super::arguments::{self, exact, image_value, measured_scan, output};
+use super::doubts;
 use crate::fdk::{self, Filter, Findings, Plan, Window};
 use crate::motion::Motion;
 
@@ -82,6 +83,7 @@ pub fn fdk<'a>(call: &'a Call) -> Result<Job<'a>> {
     let plan = Plan::new(scan, &filter(call)?)?;
     let outputs = vec![output(precision.class(), &plan.scan.volume)];
     Ok(Job::new(outputs, move |mut outputs, monitor| {
+        doubts::check_measured(&plan.scan, projections, monitor);
         let motion = motion.as_ref();
         for_precision!(precision, T => {
             fdk::run::<T>(&plan, motion, projections, outputs[0].values(), exact, device, monitor)?;

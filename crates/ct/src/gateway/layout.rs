@@ -4,6 +4,7 @@ use lumex_base::{Class, Error, Result, memory};
 use lumex_mex::{Argument, Call, Job, Value};
 
 use super::arguments::{self, grid_value, has_field};
+use super::doubts;
 use crate::geometry::{self, View};
 use crate::grid::Grid;
 
@@ -187,7 +188,17 @@ pub fn geometry<'a>(call: &'a Call) -> Result<Job<'a>> {
         call.option(parameter.option, |given| parameter.set(&mut views, given))?;
     }
     geometry::check(&views)?;
-    Ok(Job::returning(move |_| Ok(vec![geometry_value(&views)?])))
+    // A revision does not repeat doubts about what it leaves alone.
+    let is_given = |name| call.get(name).is_ok();
+    Ok(Job::returning(move |monitor| {
+        if is_given("angles") {
+            doubts::raise(monitor, "radians", doubts::radians(&views));
+        }
+        if is_given("sid") || is_given("sdd") {
+            doubts::raise(monitor, "shortSdd", doubts::short_sdd(&views));
+        }
+        Ok(vec![geometry_value(&views)?])
+    }))
 }
 
 pub fn grid<'a>(call: &'a Call) -> Result<Job<'a>> {

@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 mod arguments;
 
+mod doubts;
 mod fdk;
 mod files;
 

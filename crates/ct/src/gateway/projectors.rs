@@ -4,6 +4,7 @@ use lumex_base::{Result, for_precision};
 use lumex_mex::{Call, Job};
 
 use super::arguments::{self, image_value};
+use super::doubts;
 use super::layout::views;
 use crate::scan::Scan;
 use crate::{joseph, voxel};
@@ -24,6 +25,7 @@ pub fn project<'a>(call: &'a Call) -> Result<Job<'a>> {
     arguments::exact(call)?;
     let output = arguments::output(precision.class(), &scan.panel);
     Ok(Job::new(vec![output], move |mut outputs, monitor| {
+        doubts::check_scan(&scan, monitor);
         for_precision!(precision, T => {
             joseph::project::<T>(&scan, volume.elements, outputs[0].values(), device, monitor)
         })?;
@@ -39,6 +41,7 @@ pub fn backproject<'a>(call: &'a Call) -> Result<Job<'a>> {
     arguments::exact(call)?;
     let output = arguments::output(precision.class(), &scan.volume);
     Ok(Job::new(vec![output], move |mut outputs, monitor| {
+        doubts::check_scan(&scan, monitor);
         for_precision!(precision, T => {
             let volume = outputs[0].values::<T>();
             match method.unwrap_or(Method::Adjoint) {

@@ -3,7 +3,7 @@
 use lumex_base::{Elements, Error, Result, describe_shape, for_precision};
 use lumex_mex::{Argument, Call, Job, Value};
 
-use super::arguments;
+use super::{arguments, doubts};
 use crate::grid::Grid;
 use crate::solve::{self, MOST_ITERATIONS, Method, Problem, Report};
 
@@ -135,6 +135,7 @@ pub fn reconstruct<'a>(call: &'a Call) -> Result<Job<'a>> {
 
     let output = arguments::output(precision.class(), &scan.volume);
     Ok(Job::new(vec![output], move |mut outputs, monitor| {
+        doubts::check_measured(&scan, projections, monitor);
         let problem = Problem {
             scan: &scan,
             projections,

@@ -1,0 +1,9 @@
+function ignoreSlips()
+%IGNORESLIPS Silence the warnings about odd scans, for a case that makes them on purpose.
+
+    warning('off', 'lumex:ct:geometry:radians');
+    warning('off', 'lumex:ct:geometry:shortSdd');
+    for name = {'fdk', 'reconstruct', 'project', 'backproject'}
+        warning('off', ['lumex:ct:' name{1} ':misplacedGrid']);
+    end
+end
