@@ -43,7 +43,7 @@ function testSpacingAndOrigin()
                 [20 30 1; 40 50 0]);
     bytes = metaBytes([3 2 1], 'MET_UCHAR', uint8(1:6), 'ElementSpacing', 2:4, 'Offset', 5:7);
     read = @(varargin) placed(readAsFile(@lumex.ct.readImage, bytes, varargin{:}));
-    assertEqual(read('Spacing', [8 9]), [8 9 4; 5 6 7]);
+    assertEqual(read('Spacing', [8 9]), [8 9 4; 20 18 7]);
     assertEqual(read('Spacing', 8, 'Origin', [-1 -2 -3]), [8 8 8; -1 -2 -3]);
     assertRefusals(read, 'lumex:ct:readImage:', ...
                    {'Spacing', 0, 'badValue'; 'Spacing', 1:4, 'badSize'; 'Spacing', 'a', 'badClass'

@@ -92,6 +92,28 @@ function testOriginLeftBehind()
     assertAllWarn('', setfield(proj, 'origin', 0), centredByOffset, voxels);
 end
 
+function testAnotherSpacingKeepsAFileCentred()
+    proj = headScan();
+    centred = lumex.ct.grid([40 32], [3 1.5]);
+    for ending = {'.mha', '.tif'}
+        file = [tempname() ending{1}];
+        lumex.ct.writeImage(file, proj);
+        found = lumex.ct.readImage(file, 'Spacing', centred.spacing);
+        delete(file);
+        assertEqual(found.origin, [centred.origin 0]);
+    end
+end
+
+function testHelixIsNoCircle()
+    for row = {40, 'notCircular'; 1, ''}'
+        rise = row{1} * linspace(-1, 1, 30)' * [0 1];
+        [proj, g, voxels] = headScan('SourceOffset', rise, 'ProjectionOffset', rise);
+        assertWarns(row{2}, 'fdk', proj, g, voxels);
+    end
+    [proj, g, voxels] = headScan('OutOfPlane', 20);
+    assertWarns('', 'fdk', proj, g, voxels);
+end
+
 function testDataMustFitItsGrid()
     [proj, g, voxels] = headScan();
     slice = setfield(lumex.ct.grid([12 1 14], 8), 'data', ones(12, 14));

@@ -26,7 +26,8 @@ function im = readImage(varargin)
 %   An image may have 256 GiB, and 100,000 files or TIFF pages.
 %
 %   Options:
-%     'Spacing'   replaces the file's: [du dv] for projections, [dx dy dz], or one for all axes
+%     'Spacing'   replaces the file's: [du dv] for projections, [dx dy dz], or one for all axes.
+%                 The file's origin is scaled with it, so that a centred image stays centred
 %     'Origin'    replaces the file's: [u0 v0] or [x0 y0 z0]
 %     'Progress'  false silences the progress report of a long call
 %

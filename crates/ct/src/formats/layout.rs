@@ -58,7 +58,10 @@ impl Layout {
         if spacing.len() == 2 || origin.len() == 2 {
             grid.origin[2] = 0.0;
         }
-        grid.origin = self.origin.unwrap_or(grid.origin);
+        // An origin kept in mm would slide a centred image off the axis.
+        if let Some(stored) = self.origin {
+            grid.origin = [0, 1, 2].map(|i| stored[i] * (spaced[i] / self.spacing[i]));
+        }
         grid.origin[..origin.len()].copy_from_slice(origin);
         grid
     }

@@ -11,6 +11,8 @@ use crate::scan::Scan;
 const WIDEST_RADIANS: f64 = 7.0;
 /// Fewer views than this may well lie within a few degrees.
 const LEAST_SCAN_VIEWS: usize = 16;
+/// How far a gantry may let the source wander along the axis, as a share of `sid`.
+const LARGEST_SAG: f64 = 0.02;
 /// No detector measures a transmission of `exp(-20)`.
 const LARGEST_LINE_INTEGRAL: f64 = 20.0;
 /// About so many views, and as many rows of each, tell counts from line integrals.
@@ -49,6 +51,17 @@ pub fn short_sdd(views: &[View]) -> Option<String> {
         format!(
             "sdd ({sdd:.2}) is less than sid ({sid:.2}), which puts the panel between the source \
              and the isocentre; sid comes first, and both are measured from the source"
+        )
+    })
+}
+
+pub fn not_circular(views: &[View]) -> Option<String> {
+    let (low, high) = extent(views.iter().map(|view| view.source()[1]));
+    (!views[0].is_parallel() && high - low > LARGEST_SAG * views[0].sid).then(|| {
+        format!(
+            "the source moves {:.2} mm along the rotation axis, but FDK is for circular scans; \
+             lumex.ct.reconstruct takes any",
+            high - low
         )
     })
 }
