@@ -89,6 +89,7 @@ function testFanBeams(device)
 end
 
 function testRandomScans(device)
+    ignoreSlips();
     % Every parameter differs from view to view, and the grid reaches past the panel.
     for trial = 1:12
         n = 20 + randi(15);
@@ -182,6 +183,7 @@ function testClassesAndResult(device)
 end
 
 function testThreadsChangeNoBit()
+    ignoreSlips();
     g = tilted(0:5:355, 'OutOfPlane', 3 * (rand(72, 1) > 0.5), 'InPlane', 0);
     proj = noiseOnPanel([40 140], [2 0.4], g);
     with = @() lumex.ct.fdk(proj, g, lumex.ct.grid([35 70 20], [1 0.4 2]), 'Device', 'cpu', ...

@@ -25,7 +25,8 @@ function table = ellipsoids(varargin)
 
 caller = 'lumex.ct.ellipsoids';
 given = lumex.internal.checkArguments('ct', caller, varargin, {'name', 'radius'}, {});
-name = lumex.internal.choiceOption(caller, given, 'name', {'shepplogan', 'shepp-logan', 'modified'});
+names = {'shepplogan', 'shepp-logan', 'modified'};
+name = lumex.internal.choiceOption(caller, given, 'name', names);
 wanted = 'one positive length in mm';
 radius = lumex.internal.finiteArgument(caller, 'radius', given.radius, @isscalar, wanted);
 if radius <= 0
