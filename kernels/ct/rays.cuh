@@ -131,7 +131,9 @@ template <class T> struct Ray {
     __device__ T step(const Setting<T> &s) const {
         const T x = direction.x * rate * s.spacing[X], y = direction.y * rate * s.spacing[Y];
         const T z = direction.z * rate * s.spacing[Z];
-        return sqrt(fma(x, x, fma(y, y, z * z)));
+        const T length = sqrt(fma(x, x, fma(y, y, z * z)));
+        // Rounding can leave a ray with no direction.
+        return isfinite(length) ? length : 0;
     }
 };
 

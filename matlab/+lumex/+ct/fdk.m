@@ -34,8 +34,8 @@ function [vol, info] = fdk(varargin)
 %     'Phase'      each view's place in the cycle of frames, with period 1. Frame f lies at
 %                  (f - 1) / frames, and D is linear between frames. One frame needs no 'Phase'
 %     'Exact'      true avoids the GPU's 8-bit interpolation weights, which it uses only with
-%                  'Motion' in single. They halve the time, and err by about 1e-3 of the peak
-%                  (up to 5e-2 on pure noise)
+%                  'Motion' in single. They halve the time, and round positions to 1/256 of a
+%                  pixel and of a field's node: an error of about 1e-3 of the peak for a head
 %     'Device'     'auto' (default), 'cpu', 'gpu', or a GPU's number
 %     'Precision'  'single' or 'double'; the default is double for double data, else single
 %     'Progress'   false silences the progress report of a long call

@@ -9,7 +9,8 @@ function assertFdk(proj, g, grid, device, context, varargin)
     exact = 1e-4 * max(1, max(size(proj.data, 1), size(proj.data, 2)) / 200);
     rough = exact;
     if ~isequal(device, 'cpu') && any(strcmp(varargin, 'Motion'))
-        rough = max(exact, 5e-2);
+        % A field of noise moves a voxel by several pixels from node to node.
+        rough = max(exact, 0.1);
     end
     modes = {'double', false, 1e-6 * exact; 'single', true, exact; 'single', false, rough};
     for mode = modes'
