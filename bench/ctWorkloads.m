@@ -23,13 +23,14 @@ function workloads = ctWorkloads()
         operators(main, false, gpu)
         operators(main, true, gpu)
         operators(tilted, false, gpu)
-        operators(tilted, true, gpu)
         operators(halfFan, false, gpu)
         fineFdk(1, :)
         {'cbct 256^3 default cgls 20 iterations', medium.projections, ...
          @(proj, device) lumex.ct.reconstruct(proj, medium.g, medium.voxels, 'Method', 'cgls', ...
                                               'Iterations', 20, 'Progress', false, ...
                                               'Device', device), gpu}
+        breathing(main, false)
+        breathing(main, true)
         warping(main)
         cpuFdk(1, :)
         operators(setfield(small, 'name', 'cpu 128^3'), false, {'cpu', 'core'})
@@ -75,12 +76,27 @@ function workloads = operators(s, isExact, runs)
     };
 end
 
-function workload = warping(s)
-% A smooth field of up to 5 mm, on a grid an eighth as fine as the volume's.
+function field = smoothField()
+% Up to 5 mm, on a grid an eighth as fine as the volume's.
     field = lumex.ct.grid([65 65 65], 4);
     [x, y, z] = ndgrid(single(linspace(-pi, pi, 65)));
     field.data = 5 * cat(4, sin(y) .* cos(z), sin(z) .* cos(x), sin(x) .* cos(y));
+end
+
+function workload = warping(s)
+    field = smoothField();
     workload = {nameOf(s, false, 'warp'), s.volume, ...
                 @(vol, device) lumex.ct.warp(vol, field, 'Progress', false, 'Device', device), ...
                 {'gpu'}};
+end
+
+function workload = breathing(s, isExact)
+% Ten frames, and a breath every 34 views.
+    s.name = 'moving';
+    field = smoothField();
+    field.data = field.data .* reshape(sin((1:10) * pi / 5), 1, 1, 1, 1, 10);
+    options = {'Motion', field, 'Phase', (1:numel(s.g.angles)) / 34, 'Exact', isExact, ...
+               'Progress', false, 'Device'};
+    workload = {nameOf(s, isExact, 'fdk'), s.projections, ...
+                @(proj, device) lumex.ct.fdk(proj, s.g, s.voxels, options{:}, device), {'gpu'}};
 end

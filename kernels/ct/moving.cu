@@ -21,40 +21,67 @@ template <class T> struct Moving {
     T voxels_a_millimetre[3];
 };
 
+// A thread's voxels along y, which share each view's matrix and phase.
+constexpr int LINE = 4;
+
+// A voxel, with where it is in two frames, in indices.
+template <class T> struct Mover {
+    T home[3], in_field[3], earlier[3], later[3];
+    bool is_covered;
+
+    __device__ Mover(const Moving<T> &a, int x, int y, int z) : home{T(x), T(y), T(z)}, later{} {
+        double place[3];
+        for (int i = 0; i < 3; ++i)
+            in_field[i] = place[i] = fma(double(home[i]), a.scale[i], a.shift[i]);
+        is_covered =
+            a.field.lattice.covers(place[0] + ROUNDING, place[1] + ROUNDING, place[2] + ROUNDING);
+    }
+
+    // The later frame becomes the earlier one, and this frame the later.
+    __device__ void advance(const Moving<T> &a, int frame) {
+        T shift[3] = {};
+        if (is_covered)
+            a.field.sample(in_field[0], in_field[1], in_field[2], 3 * int64_t(frame), shift);
+        for (int i = 0; i < 3; ++i) {
+            earlier[i] = later[i];
+            later[i] = fma(shift[i], a.voxels_a_millimetre[i], home[i]);
+        }
+    }
+
+    __device__ T at(int axis, T share) const { return blend(earlier[axis], later[axis], share); }
+};
+
 template <class T, class Sampler> __device__ void follow(const Moving<T> &a, Sampler sampler) {
     const Smearing<T> &s = a.smearing;
-    const int3 voxel = s.own_voxel();
-    if (!s.holds(voxel.x, voxel.z))
+    const int3 own = s.own_voxel();
+    const int x = own.x, y = own.y * LINE, z = own.z;
+    if (!s.holds(x, z))
         return;
-    const int indices[3] = {voxel.x, voxel.y, voxel.z};
-    const auto in_field = [&](int i) { return fma(double(indices[i]), a.scale[i], a.shift[i]); };
-    const bool is_covered = a.field.lattice.covers(in_field(0) + ROUNDING, in_field(1) + ROUNDING,
-                                                   in_field(2) + ROUNDING);
-    const T place[3] = {T(in_field(0)), T(in_field(1)), T(in_field(2))};
-    const auto read = [&](T frame, T(&shift)[3]) {
-        if (is_covered)
-            a.field.sample(place[0], place[1], place[2], 3 * int64_t(frame), shift);
-    };
-    T earlier[3] = {}, later[3] = {}, sum = 0;
+    Mover<T> movers[LINE] = {{a, x, y, z}, {a, x, y + 1, z}, {a, x, y + 2, z}, {a, x, y + 3, z}};
+    T sums[LINE] = {};
     Phase<T> held = {-1, -1};
     for (int view = 0; view < s.view_count(); ++view) {
         const Phase<T> phase = a.phases[view];
-        if (phase.earlier != held.earlier) {
-            for (int i = 0; i < 3; ++i)
-                earlier[i] = later[i];
-            if (phase.earlier != held.later)
-                read(phase.earlier, earlier);
-            read(phase.later, later);
-            held = phase;
+        // One step if the cycle has moved on by a frame, and two after a jump.
+        while (held.earlier != phase.earlier || held.later != phase.later) {
+            held = {held.later, held.later == phase.earlier ? phase.later : phase.earlier};
+#pragma unroll
+            for (Mover<T> &mover : movers)
+                mover.advance(a, held.later);
         }
-        const auto moved = [&](int i) {
-            return fma(blend(earlier[i], later[i], phase.share), a.voxels_a_millimetre[i],
-                       T(indices[i]));
-        };
-        sum += s.gain(view, moved(0), moved(1), moved(2),
-                      [&](T u, T v) { return sampler(view, u, v); });
+        const Matrix<T> matrix = s.matrices[view];
+#pragma unroll
+        for (int j = 0; j < LINE; ++j) {
+            const auto at = [&](int axis) { return movers[j].at(axis, phase.share); };
+            sums[j] +=
+                s.gain(matrix, at(0), at(1), at(2), [&](T u, T v) { return sampler(view, u, v); });
+        }
     }
-    *s.voxel(voxel.x, voxel.y, voxel.z) += sum;
+#pragma unroll
+    for (int j = 0; j < LINE; ++j) {
+        if (y + j < s.height)
+            *s.voxel(x, y + j, z) += sums[j];
+    }
 }
 
 template <class T> __device__ void follow_exactly(const Moving<T> &a) {
@@ -65,5 +92,5 @@ template <class T> __device__ void follow_in_hardware(const Moving<T> &a) {
     follow(a, [&](int view, T u, T v) { return a.layers.fetch(u + 0.5f, v + 0.5f, view); });
 }
 
-KERNELS_OF_BOTH_PRECISIONS(follow_exactly, Moving, THREADS)
-KERNEL_OF_ONE_PRECISION(follow_in_hardware, f32, float, Moving, THREADS)
+KERNELS_OF_BOTH_PRECISIONS(follow_exactly, Moving, THREADS, 8 / sizeof(T))
+KERNEL_OF_ONE_PRECISION(follow_in_hardware, f32, float, Moving, THREADS, 3)

@@ -37,7 +37,7 @@ template <class T> struct Smearing {
         return volume + (int64_t(z - first_slice) * height + y) * width + x;
     }
 
-    // For kernels with one voxel to a thread.
+    // For kernels in which a block has one place along y.
     __device__ int3 own_voxel() const {
         uint32_t block = first_block + blockIdx.x;
         const int x = split_off(block, pieces(width, SIDE)) * SIDE + threadIdx.x % SIDE;
@@ -54,23 +54,24 @@ template <class T> struct Smearing {
     // With zeros beyond the panel.
     __device__ T sample(int view, T u, T v) const {
         const Cell<T> i = cell_of(clamp<T>(u, -2, pitch)), j = cell_of(clamp<T>(v, -2, rows));
+        const T *above = row(view, j.index()) + i.index();
         const auto pixel = [&](int du, int dv) {
             const bool exists = uint32_t(i.index() + du) < pitch && uint32_t(j.index() + dv) < rows;
-            return exists ? __ldg(row(view, j.index() + dv) + i.index() + du) : 0;
+            return exists ? __ldg(above + dv * pitch + du) : 0;
         };
         return blend(blend(pixel(0, 0), pixel(1, 0), i.fraction),
                      blend(pixel(0, 1), pixel(1, 1), i.fraction), j.fraction);
     }
 
     // What a view gives the point at these indices, if `sampler(u, v)` reads it.
-    template <class Sampler> __device__ T gain(int view, T x, T y, T z, Sampler sampler) const {
-        const Matrix<T> &m = matrices[view];
+    template <class Sampler>
+    __device__ T gain(const Matrix<T> &m, T x, T y, T z, Sampler sampler) const {
         const T w = apply(m.w, x, y, z), scale = reciprocal(w);
         const T value = sampler(apply(m.a, x, y, z) * scale, apply(m.b, x, y, z) * scale);
         return w > T(LEAST_DEPTH) ? value * (weighs_depth ? scale * scale : 1) : 0;
     }
 
     __device__ T gain(int view, T x, T y, T z) const {
-        return gain(view, x, y, z, [&](T u, T v) { return sample(view, u, v); });
+        return gain(matrices[view], x, y, z, [&](T u, T v) { return sample(view, u, v); });
     }
 };

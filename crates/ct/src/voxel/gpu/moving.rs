@@ -16,6 +16,8 @@ use crate::scan::Scan;
 
 /// A slab's part of the field has at most this many slices more than the slab is deep.
 const SPARE_SLICES: usize = 5;
+/// A thread's voxels along y.
+const LINE: usize = 4;
 /// Compared with a still scan, if the frames change at every view.
 const SLOWNESS: f64 = 4.0;
 
@@ -149,7 +151,7 @@ impl<'a, T: Real> Follower<'a, T> {
         };
         let (kernel, work) = (
             queue.gpu.kernel_in::<T>(&MOVING, name)?,
-            self.smearer.work(views, slab, 1).slowed(SLOWNESS),
+            self.smearer.work(views, slab, LINE).slowed(SLOWNESS),
         );
         let spacing = self.smearer.scan.volume.spacing;
         queue.launch(&kernel, work, |first| Moving {
