@@ -1,26 +1,16 @@
 //! The commands of `ctMex`: each reads its arguments and hands one library call to a job.
 
-#[allow(dead_code)]
 mod arguments;
-
+mod centre;
+mod counts;
 mod doubts;
 mod fdk;
-mod files;
-
-mod centre;
-
-mod counts;
-
 mod field_of_view;
-
+mod files;
 mod layout;
-
-mod solve;
-
-mod projectors;
-
 mod phantoms;
-
+mod projectors;
+mod solve;
 mod texture;
 mod warp;
 
@@ -28,30 +18,22 @@ lumex_mex::gateway!("ct", {
     "geometry" => layout::geometry,
     "grid" => layout::grid,
 
-    // Files
     "readGeometry" => files::read_geometry,
     "writeGeometry" => files::write_geometry,
     "readImage" => files::read_image,
     "writeImage" => files::write_image,
 
-    // Projectors
     "project" => projectors::project,
     "backproject" => projectors::backproject,
-
-    // FDK
     "fdk" => fdk::fdk,
-
-    // Solvers
     "reconstruct" => solve::reconstruct,
 
-    // Textures and warps
     "Texture" => texture::create,
     "sample" => texture::sample,
     "delete" => texture::delete,
     "warp" => warp::forward,
     "warpAdjoint" => warp::adjoint,
 
-    // Preparation and phantoms
     "lineIntegrals" => counts::line_integrals,
     "findCentre" => centre::find_centre,
     "fieldOfView" => field_of_view::field_of_view,
