@@ -42,6 +42,14 @@ impl Context {
         Ok(id)
     }
 
+    /// The most shared memory that a block can be given.
+    pub fn most_shared_bytes(&self) -> Result<usize> {
+        let limit = sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+        // SAFETY: the driver has named this device.
+        let bytes = unsafe { result::device::get_attribute(self.device, limit) };
+        Ok(bytes.during("asking about the device")? as usize)
+    }
+
     /// False once a reset has destroyed everything made in this context, or a fork has lost it.
     pub fn is_alive(&self) -> bool {
         !inventory().is_inherited() && self.current_id() == Ok(self.id)

@@ -77,6 +77,11 @@ impl Gpu {
         self.pool.available()
     }
 
+    /// The most that [`crate::Kernel::with_shared`] takes.
+    pub fn most_shared_bytes(&self) -> Result<usize> {
+        self.context.most_shared_bytes()
+    }
+
     /// Marks the end of the work queued so far.
     pub fn mark(&self) -> Result<Mark> {
         let mark = Mark::new(&self.context)?;

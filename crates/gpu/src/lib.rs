@@ -14,6 +14,7 @@ mod gpu;
 mod kernel;
 mod memory;
 mod pool;
+mod queue;
 mod stream;
 mod texture;
 mod transfer;
@@ -24,6 +25,7 @@ pub use fft::Direction;
 pub use gpu::{Gpu, release, trim};
 pub use kernel::{Kernel, Launch};
 pub use memory::{Buffer, Ptr, Span};
+pub use queue::{Queue, Work};
 pub use stream::Mark;
 pub use texture::{
     Address, HardwareLayers, Interpolation, Sampling, Texture, TextureHandle, VectorTexture,

@@ -1,7 +1,6 @@
 //! How the GPU's projectors take a scan in parts: the volume in slabs of z slices, and the views
 //! in batches that cross the bus while the last batch is worked on.
 
-mod queue;
 mod split;
 
 use std::ops::Range;
@@ -10,8 +9,9 @@ use lumex_base::{Class, Elements, Monitor, Real, Result};
 use lumex_gpu::{Buffer, Gpu, Mark, Ptr, Span};
 
 use crate::scan::Scan;
-pub use queue::{Queue, Work};
-pub use split::{Needs, Split, pieces};
+pub use lumex_base::pieces;
+pub use lumex_gpu::{Queue, Work};
+pub use split::{Needs, Split};
 
 /// The indices of the values in these slices or views.
 pub fn scaled(range: &Range<usize>, values_each: usize) -> Range<usize> {

@@ -1,7 +1,5 @@
 //! Choosing the sizes of slabs and batches.
 
-use std::ops::Range;
-
 use lumex_base::{Error, Result};
 
 use crate::scan::Scan;
@@ -13,11 +11,6 @@ const LEAST_PIXELS: usize = 8 << 20;
 const MOST_VIEWS: usize = 256;
 /// A volume is kept whole only if this many views fit beside it.
 const FEWEST_VIEWS: usize = 8;
-
-pub fn pieces(all: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    let end = all.end;
-    (all.step_by(length)).map(move |start| start..end.min(start + length))
-}
 
 /// Bytes of device memory.
 #[derive(Debug, Clone, Copy)]

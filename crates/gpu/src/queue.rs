@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use lumex_base::{Monitor, Result};
-use lumex_gpu::{Gpu, Kernel, Launch, Mark};
+use lumex_base::{Monitor, Result, pieces};
 
-use super::pieces;
+use crate::{Gpu, Kernel, Launch, Mark};
 
 /// On an H100. The slowest cards take a hundred times as long in single, which still leaves a
 /// launch below a display's watchdog.
@@ -78,8 +77,9 @@ impl<'a> Queue<'a> {
         Ok(())
     }
 
-    /// Leaves enough queued to hide the next upload, and little enough to stop soon.
-    fn keep_pace(&self, seconds: f64) -> Result<()> {
+    /// Follows work of about so many seconds. Leaves enough queued to hide the next upload, and
+    /// little enough to stop soon.
+    pub fn keep_pace(&self, seconds: f64) -> Result<()> {
         let mut running = self.running.borrow_mut();
         running.push_back((self.gpu.mark()?, seconds));
         while running.iter().skip(1).map(|launch| launch.1).sum::<f64>() > 2.0 * LAUNCH_SECONDS

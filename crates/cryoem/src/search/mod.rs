@@ -1,0 +1,5 @@
+//! The exhaustive search.
+
+pub mod correlation;
+pub mod cpu;
+pub mod statistics;

@@ -1,0 +1,10 @@
+//! From a pixel's scores to its z.
+
+/// Scores that vary by less than this part of their root mean square count as varying by that
+/// much: a smaller deviation is rounding and interpolation, and may be 0.
+const LEAST_DEVIATION: f64 = 0.01;
+
+pub fn z_score(best: f64, mean: f64, sd: f64) -> f64 {
+    let least = LEAST_DEVIATION * (mean * mean + sd * sd).sqrt();
+    (best - mean).max(0.0) / sd.max(least).max(f64::MIN_POSITIVE)
+}
