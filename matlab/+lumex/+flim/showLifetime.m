@@ -63,7 +63,7 @@ if nargout == 0 || isfield(given, 'Parent')
         lumex.internal.drawPixels(parent, rgb, limits);
         set(parent, 'XTick', [], 'YTick', []);
         addScaleBar(parent, size(tau), pixelSize);
-        addColorBar(parent, colors, label);
+        lumex.internal.addColorBar(parent, colors, label);
     end
 end
 if nargout == 0
@@ -130,12 +130,4 @@ line('Parent', parent, 'XData', x, 'YData', [y y], 'Color', 'white', 'LineWidth'
 text('Parent', parent, 'Position', [mean(x), y - 0.015 * shape(1), 0], 'Color', 'white', ...
      'String', sprintf('%g \\mum', micrometres), 'FontSize', get(parent, 'FontSize'), ...
      'HorizontalAlignment', 'center', 'VerticalAlignment', 'bottom');
-end
-
-function addColorBar(parent, colors, label)
-colormap(parent, colors);
-if ~isempty(label)
-    key = colorbar(parent, 'FontSize', get(parent, 'FontSize'));
-    set(get(key, 'Label'), 'String', label, 'Interpreter', 'none');
-end
 end
