@@ -1,0 +1,195 @@
+//! What is taken out of an image before it is transformed: its best plane, and outliers.
+
+use lumex_base::{Class, Monitor, Real, Result, Warning};
+use rayon::prelude::*;
+
+use super::images::Image;
+use crate::fourier::rows_per_task;
+
+/// Pixels beyond this many deviations take no part in finding the plane and the deviation.
+const CLIP: f64 = 6.0;
+const MOST_ROUNDS: usize = 16;
+/// Clipping has settled once a round leaves this much of the deviation.
+const SETTLED: f64 = 0.95;
+/// If clipping takes a larger share of the pixels, they are the picture rather than its defects.
+const MOST_CLIPPED: f64 = 0.05;
+/// Outliers deserve a warning if they exceed both this number and this share.
+const MANY_OUTLIERS: (f64, f64) = (100.0, 0.002);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Background {
+    /// The level in the middle, and the slopes along x and y.
+    plane: [f64; 3],
+    /// Of the pixels about the plane; 0 if that is only rounding.
+    pub deviation: f64,
+    /// Pixels further from the plane are outliers.
+    limit: f64,
+}
+
+/// What one pass finds among the residuals, with the outliers' taken as zero.
+#[derive(Default, Clone, Copy)]
+struct Sums {
+    /// Of the residuals times 1, x and y.
+    moments: [f64; 3],
+    squares: f64,
+    outliers: f64,
+}
+
+impl Background {
+    /// `outliers` is in deviations, and may be infinite.
+    pub fn of(image: Image, outliers: f64, monitor: &Monitor) -> Result<Self> {
+        let mut whole = Self {
+            plane: [0.0; 3],
+            deviation: 0.0,
+            limit: f64::INFINITY,
+        };
+        // The first deviation is lost to rounding if the mean is large.
+        for _ in 0..2 {
+            whole = whole.refitted(image, f64::INFINITY, monitor)?.0;
+        }
+        if outliers.is_infinite() {
+            return Ok(whole);
+        }
+        // A very hot pixel hides the others, and tilts the plane.
+        let mut last = whole;
+        for _ in 0..MOST_ROUNDS {
+            let (next, clipped) = last.refitted(image, CLIP * last.deviation, monitor)?;
+            if next.deviation == 0.0 || clipped > MOST_CLIPPED * image.area() as f64 {
+                break;
+            }
+            if next.deviation > SETTLED * last.deviation {
+                if outliers <= CLIP {
+                    doubt(clipped, image, monitor);
+                }
+                let limit = outliers * next.deviation;
+                return Ok(Self { limit, ..next });
+            }
+            last = next;
+        }
+        // There is no noise to measure outliers by.
+        Ok(whole)
+    }
+
+    /// Calls `work` with each row's y from the middle, and its pixels less the plane.
+    fn residuals(&self, image: Image, task: usize, mut work: impl FnMut(f64, &[f64])) {
+        let ([width, height], [level, along_x, along_y]) = (image.size, self.plane);
+        let (rows, xs) = (rows_per_task(width), from_middle(width));
+        let mut row = vec![0.0_f64; width];
+        for index in task * rows..height.min((task + 1) * rows) {
+            let y = index as f64 - (height - 1) as f64 / 2.0;
+            (image.pixels.slice(index * width..(index + 1) * width)).read_into(&mut row);
+            for (value, x) in row.iter_mut().zip(&xs) {
+                *value = (*value - level) - (along_x * x + along_y * y);
+            }
+            work(y, &row);
+        }
+    }
+
+    fn sums(&self, image: Image, task: usize, limit: f64) -> Sums {
+        let (mut sums, xs) = (Sums::default(), from_middle(image.size[0]));
+        self.residuals(image, task, |y, row| {
+            let [mut sum, mut along_x, mut squares, mut outliers] = [0.0; 4];
+            for (&residual, x) in row.iter().zip(&xs) {
+                if residual.abs() > limit {
+                    outliers += 1.0;
+                    continue;
+                }
+                sum += residual;
+                along_x += residual * x;
+                squares += residual * residual;
+            }
+            let moments = [sum, along_x, sum * y];
+            sums = sums.plus(Sums {
+                moments,
+                squares,
+                outliers,
+            });
+        });
+        sums
+    }
+
+    /// A better fit to the pixels within `limit` of this one, and how many are not.
+    fn refitted(&self, image: Image, limit: f64, monitor: &Monitor) -> Result<(Self, f64)> {
+        let tasks = 0..image.size[1].div_ceil(rows_per_task(image.size[0]));
+        let parts: Vec<Sums> = (tasks.into_par_iter())
+            .map(|task| monitor.check().map(|()| self.sums(image, task, limit)))
+            .collect::<Result<_>>()?;
+        let sums = parts.into_iter().fold(Sums::default(), Sums::plus);
+
+        let area = image.area() as f64;
+        let [xx, yy] = image.size.map(|n| ((n * n - 1) as f64 / 12.0).max(0.25));
+        let (mut plane, mut variance, mut plane_power) = (self.plane, sums.squares / area, 0.0);
+        for ((term, moment), norm) in plane.iter_mut().zip(sums.moments).zip([1.0, xx, yy]) {
+            let change = moment / (area * norm);
+            *term += change;
+            variance -= change * change * norm;
+            plane_power += *term * *term * norm;
+        }
+        let rounding = match image.pixels.class() {
+            Class::Single => f64::from(f32::EPSILON) / 2.0,
+            _ => 16.0 * f64::EPSILON,
+        };
+        let is_flat = variance <= rounding * rounding * plane_power;
+        let deviation = if is_flat { 0.0 } else { variance.sqrt() };
+        Ok((
+            Self {
+                plane,
+                deviation,
+                ..*self
+            },
+            sums.outliers,
+        ))
+    }
+
+    /// Writes the image less the plane, in deviations, with zero for each outlier.
+    pub fn standardise<T: Real>(&self, image: Image, target: &mut [T]) {
+        let width = image.size[0];
+        let scale = if self.deviation > 0.0 {
+            self.deviation.recip()
+        } else {
+            0.0
+        };
+        let tasks = target.par_chunks_mut(rows_per_task(width) * width);
+        tasks.enumerate().for_each(|(task, target)| {
+            let mut rows = target.chunks_mut(width);
+            self.residuals(image, task, |_, row| {
+                for (to, &from) in rows.next().into_iter().flatten().zip(row) {
+                    *to = T::from_double(if from.abs() > self.limit {
+                        0.0
+                    } else {
+                        from * scale
+                    });
+                }
+            });
+        });
+    }
+}
+
+impl Sums {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            moments: std::array::from_fn(|k| self.moments[k] + other.moments[k]),
+            squares: self.squares + other.squares,
+            outliers: self.outliers + other.outliers,
+        }
+    }
+}
+
+fn from_middle(length: usize) -> Vec<f64> {
+    let middle = (length - 1) as f64 / 2.0;
+    (0..length).map(|index| index as f64 - middle).collect()
+}
+
+fn doubt(clipped: f64, image: Image, monitor: &Monitor) {
+    if clipped > MANY_OUTLIERS.0.max(MANY_OUTLIERS.1 * image.area() as f64) {
+        monitor.warn(Warning {
+            identifier: "lumex:cryoem:image:manyOutliers",
+            message: format!(
+                "{clipped} of {} pixels lie beyond {CLIP} standard deviations and were replaced; \
+                 if they are signal, give 'Outliers', Inf",
+                image.area()
+            ),
+            once: false,
+        });
+    }
+}
