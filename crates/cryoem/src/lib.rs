@@ -16,4 +16,5 @@ pub mod rotation;
 pub mod search;
 pub mod simulate;
 pub mod templates;
+pub mod transposition;
 pub mod weighting;

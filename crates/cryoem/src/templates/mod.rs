@@ -2,8 +2,16 @@
 
 pub mod cpu;
 pub mod gpu;
+pub mod project;
+mod sampling;
+mod shaping;
 
 use lumex_base::Elements;
+
+/// The most voxels along a side of a map, and the most pixels along a side of a box.
+pub const MOST_SIDE: usize = 1024;
+/// A smaller box has no pixel inside its border.
+pub const LEAST_BOX: usize = 3;
 
 /// What templates are made from: a cubic map, or a stack of its ready projections.
 #[derive(Clone, Copy)]
