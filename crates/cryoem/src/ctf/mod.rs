@@ -1,5 +1,9 @@
 //! The contrast transfer function.
 
+mod cpu;
+mod gpu;
+pub mod samples;
+
 use std::f64::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
@@ -66,7 +70,7 @@ impl Optics {
     }
 }
 
-/// The CTF's phase in turns, as a polynomial in frequencies of 1/Å.
+/// The CTF's phase in turns, as a polynomial in frequencies of 1/Å. `ctf.cu` mirrors it.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Ctf {

@@ -1,9 +1,11 @@
 //! An image, or a stack of them, as a filter's input.
 
-use lumex_base::Element;
-use lumex_base::{Array, Elements, Error, Result, describe_number, describe_shape, for_class};
+use lumex_base::{
+    Array, Element, Elements, Error, Result, describe_number, describe_shape, for_class,
+};
 use rayon::prelude::*;
 
+use super::grid::Grid;
 use crate::fourier::LONGEST_SIDE;
 
 const TASK_LENGTH: usize = 1 << 16;
@@ -31,6 +33,11 @@ impl<'a> Image<'a> {
     pub fn area(&self) -> usize {
         self.pixels.len()
     }
+
+    pub fn grid(&self, pixel_size: f64) -> Grid {
+        let size = self.size;
+        Grid { size, pixel_size }
+    }
 }
 
 /// Refuses an array that is empty, has more dimensions than this, or cannot be transformed.
@@ -45,6 +52,10 @@ pub fn check(name: &str, array: Array, dimensions: usize) -> Result<()> {
         let message = format!("{name} may have sides of {LONGEST_SIDE} pixels, but is {shape}");
         return Err(Error::rejected("tooLarge", message));
     }
+    require_finite(name, array)
+}
+
+pub fn require_finite(name: &str, array: Array) -> Result<()> {
     let Some((mut index, value)) = first_unusable(array.elements) else {
         return Ok(());
     };
@@ -55,8 +66,7 @@ pub fn check(name: &str, array: Array, dimensions: usize) -> Result<()> {
     });
     let place = subscripts.collect::<Vec<_>>().join(",");
     let message = format!(
-        "{name} must be finite and within single's range, but {name}({place}) is {}; replace such \
-         values, for example by the mean of the others",
+        "{name} must be finite and within single's range, but {name}({place}) is {}",
         describe_number(value)
     );
     Err(Error::rejected("notFinite", message))

@@ -1,8 +1,11 @@
 //! Filters of whole images, on the host.
 
-pub mod background;
+mod background;
 pub mod band;
 pub mod grid;
 pub mod images;
+mod level;
 pub mod noise;
-pub mod shells;
+pub mod resample;
+mod shells;
+pub mod stacks;

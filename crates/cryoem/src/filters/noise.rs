@@ -4,7 +4,7 @@ use lumex_base::{Error, Monitor, Real, Result, describe_number};
 use num_complex::Complex;
 
 use super::background::Background;
-use super::grid::{Grid, Radial};
+use super::grid::{Grid, Point, Radial};
 use super::images::Image;
 use super::shells::{self, Axes, Shell};
 use crate::fourier::Transform;
@@ -126,7 +126,7 @@ impl Whitening {
         &self,
         image: Image,
         (grid, transform): (&Grid, &Transform<T>),
-        gain: impl Fn(super::grid::Point) -> f64 + Sync,
+        gain: impl Fn(Point) -> f64 + Sync,
         target: &mut [T],
         monitor: &Monitor,
     ) -> Result<Radial> {

@@ -68,10 +68,16 @@ pub fn measure<T: Real>(grid: &Grid, spectrum: &[Complex<T>], axes: Axes) -> Vec
         }
         shells
     });
-    let mut total = vec![Shell::default(); count(grid)];
+    let mut total = Vec::new();
     for part in parts.collect::<Vec<_>>() {
-        (total.iter_mut().zip(&part)).for_each(|(sum, shell)| sum.add(shell));
+        accumulate(&mut total, &part);
     }
     (total.iter_mut()).for_each(|shell| shell.power /= grid.area());
     total
+}
+
+/// Adds shell to shell. `sums` may start empty.
+pub fn accumulate(sums: &mut Vec<Shell>, shells: &[Shell]) {
+    sums.resize(shells.len(), Shell::default());
+    (sums.iter_mut().zip(shells)).for_each(|(sum, shell)| sum.add(shell));
 }

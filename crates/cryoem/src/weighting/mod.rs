@@ -79,13 +79,12 @@ pub fn weigh<T: Real>(
     monitor: &Monitor,
 ) -> Result<(Vec<T>, Weights)> {
     let image = Image::only("micrograph", micrograph)?;
-    let (size, pixel_size) = (image.size, optics.pixel_size);
-    let grid = Grid { size, pixel_size };
+    let grid = image.grid(optics.pixel_size);
     optics.doubt(monitor);
     let mut weights = Weights {
         weighting: weighting.clone(),
         ctf: optics.ctf(),
-        pixel_size,
+        pixel_size: optics.pixel_size,
         band: Band::new(weighting.resolution, &grid)?,
         white: None,
     };
@@ -93,7 +92,7 @@ pub fn weigh<T: Real>(
     if weighting.scheme == Scheme::None {
         image.pixels.par_read_into(&mut filtered);
     } else {
-        let (gain, transform) = (weights.image_gain(&grid), Transform::new(&size)?);
+        let (gain, transform) = (weights.image_gain(&grid), Transform::new(&grid.size)?);
         let whitening = &weighting.whitening;
         weights.white =
             Some(whitening.apply(image, (&grid, &transform), gain, &mut filtered, monitor)?);
