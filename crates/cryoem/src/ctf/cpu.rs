@@ -16,7 +16,7 @@ pub(super) fn evaluate<T: Real>(plan: &Samples, values: &mut [T], monitor: &Moni
         for ((value, kx), ky) in values.iter_mut().zip(kx).zip(ky) {
             *value = T::from_double(TAU * plan.ctf.turns(kx, ky)).sin();
             if plan.decay != 0.0 {
-                *value = *value * T::from_double(plan.decay * (kx * kx + ky * ky)).exp();
+                *value *= T::from_double(plan.decay * (kx * kx + ky * ky)).exp();
             }
         }
         monitor.advance(values.len())

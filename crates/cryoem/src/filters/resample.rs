@@ -101,7 +101,7 @@ fn gather<T: Real>(
                 for (value, xs) in row.iter_mut().zip(along_x) {
                     let sum: Complex<f64> = xs.iter().map(|x| x.weight * read(x, y, z)).sum();
                     let Complex { re, im } = sum * (y.weight * z.weight);
-                    *value = *value + Complex::new(T::from_double(re), T::from_double(im));
+                    *value += Complex::new(T::from_double(re), T::from_double(im));
                 }
             }
         }
