@@ -84,6 +84,19 @@ impl<T: Real, S: Simd> Pair<T, S> {
         }
     }
 
+    #[inline(always)]
+    pub fn scaled(self, factor: T::Vector<S>) -> Self {
+        let (re, im) = (self.re * factor, self.im * factor);
+        Self { re, im }
+    }
+
+    /// `i` times the conjugate. Doing this before and after a transform reverses it.
+    #[inline(always)]
+    pub fn exchanged(self) -> Self {
+        let (re, im) = (self.im, self.re);
+        Self { re, im }
+    }
+
     /// `self + factor·other`
     #[inline(always)]
     pub fn plus_scaled(self, factor: T, other: Self) -> Self {
@@ -100,6 +113,20 @@ impl<T: Real, S: Simd> Pair<T, S> {
         let minus = Self { re, im };
         let (re, im) = (self.re - other.im, self.im + other.re);
         (minus, Self { re, im })
+    }
+
+    #[inline(always)]
+    pub fn dft4(x: [Self; 4]) -> [Self; 4] {
+        let (even, odd) = (x[0] + x[2], x[1] + x[3]);
+        let (first, third) = (x[0] - x[2]).with_turned(x[1] - x[3]);
+        [even + odd, first, even - odd, third]
+    }
+
+    /// Four times the inverse of `dft4`.
+    #[inline(always)]
+    pub fn inverse_dft4(x: [Self; 4]) -> [Self; 4] {
+        let y = Self::dft4(x);
+        [y[0], y[3], y[2], y[1]]
     }
 
     /// Transposes the square that `rows` holds into `columns`.

@@ -1,9 +1,9 @@
 //! Cyclic convolution. Each stage is undone in turn, so the spectrum is never put in order.
 
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::Simd;
 use lumex_base::Real;
 
-use super::{Fft, Stage, butterfly};
+use super::{Fft, Stage};
 use crate::Pair;
 
 pub struct Convolution<T> {
@@ -50,45 +50,12 @@ fn there_and_back<T: Real, S: Simd>(
             },
         );
     };
-    match stage.radix {
-        2 => stage.run::<S, 2>(simd, values),
-        _ => stage.run::<S, 4>(simd, values),
-    }
-    let length = stage.cached_length::<S>();
+    stage.run(simd, values);
+    let length = stage.cached_length::<S>(1);
     for (part, response) in values.chunks_mut(length).zip(response.chunks(length)) {
         there_and_back(simd, later, part, response);
     }
-    match stage.radix {
-        2 => stage.undo::<S, 2>(simd, values),
-        _ => stage.undo::<S, 4>(simd, values),
-    }
-}
-
-impl<T: Real> Stage<T> {
-    /// `R` times the inverse of `run`. Exchanging real and imaginary parts reverses a butterfly.
-    #[inline(never)]
-    fn undo<S: Simd, const R: usize>(&self, simd: S, values: &mut [Pair<T, S>]) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (stride, roots) = (self.stride, self.roots);
-                let exchanged = |Pair { re, im }: Pair<T, S>| Pair { re: im, im: re };
-                for piece in values.chunks_exact_mut(R * stride) {
-                    for (j, twiddles) in (0..stride).zip(self.twiddles.chunks_exact(R - 1)) {
-                        let mut x = [exchanged(piece[j]); R];
-                        for k in 1..R {
-                            let re = SimdBase::splat(simd, twiddles[k - 1].re);
-                            let im = SimdBase::splat(simd, twiddles[k - 1].im);
-                            x[k] = exchanged(piece[j + k * stride]).times(re, im);
-                        }
-                        for (k, y) in butterfly(simd, x, &roots).into_iter().enumerate() {
-                            piece[j + k * stride] = exchanged(y);
-                        }
-                    }
-                }
-            },
-        );
-    }
+    stage.undo(simd, values);
 }
 
 #[cfg(test)]

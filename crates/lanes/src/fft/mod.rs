@@ -5,35 +5,22 @@
 //! and a convolution undoes the order on its way back.
 
 mod convolution;
+mod stage;
 
-use std::f64::consts::TAU;
-
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::Simd;
 use lumex_base::Real;
-use num_complex::Complex;
 
 pub use self::convolution::Convolution;
+pub use self::stage::{Sink, Stage};
 use crate::Pair;
 
 /// In the order of use, each with its time for one value relative to the others. Odd ones come
 /// last, so that strides are not powers of two. Larger ones are slower, for want of registers.
 const RADICES: [(usize, f64); 4] = [(4, 1.0), (2, 0.65), (3, 1.05), (5, 1.45)];
-/// A piece of this many bytes stays in the first cache for all its stages.
-const CACHED_BYTES: usize = 24 << 10;
 
 pub struct Fft<T> {
     pub length: usize,
     stages: Vec<Stage<T>>,
-}
-
-/// Splits each piece of `radix * stride` values into `radix` pieces.
-struct Stage<T> {
-    radix: usize,
-    stride: usize,
-    /// `radix − 1` for each butterfly.
-    twiddles: Vec<Complex<T>>,
-    /// `exp(2πi k / radix)`
-    roots: [Complex<T>; 5],
 }
 
 fn radices(mut length: usize) -> impl Iterator<Item = (usize, f64)> {
@@ -66,31 +53,27 @@ pub fn good_length(least: usize) -> usize {
 impl<T: Real> Fft<T> {
     /// `length` must have no prime factor above 5; [`good_length`] finds a quick one.
     pub fn new(length: usize) -> Self {
-        let root = |step: usize, steps: usize| {
-            let nearest = if 2 * step > steps {
-                step as f64 - steps as f64
-            } else {
-                step as f64
-            };
-            let (sin, cos) = (TAU * (nearest / steps as f64)).sin_cos();
-            Complex::new(T::from_double(cos), T::from_double(sin))
-        };
+        let radices: Vec<_> = radices(length).map(|(radix, _)| radix).collect();
+        let fft = Self::with_radices(&radices);
+        assert_eq!(fft.length, length);
+        fft
+    }
+
+    /// The transform with these stages, of radix 2, 3, 4, 5 or 8.
+    pub fn with_radices(radices: &[usize]) -> Self {
+        let length = radices.iter().product();
         let mut stride = length;
-        let stages = radices(length).map(|(radix, _)| {
+        let stages = radices.iter().map(|&radix| {
             stride /= radix;
-            let steps = (0..stride).flat_map(|j| (1..radix).map(move |k| j * k));
-            Stage {
-                radix,
-                stride,
-                twiddles: steps
-                    .map(|step| root(step, radix * stride).conj())
-                    .collect(),
-                roots: std::array::from_fn(|k| root(k, radix)),
-            }
+            Stage::new(radix, stride)
         });
         let stages = stages.collect();
-        assert_eq!(stride, 1);
         Self { length, stages }
+    }
+
+    /// For those who do work of their own between the stages.
+    pub fn stages(&self) -> &[Stage<T>] {
+        &self.stages
     }
 
     /// Where the output of this frequency lies. Frequencies wrap around.
@@ -115,94 +98,18 @@ fn run_stages<T: Real, S: Simd>(simd: S, stages: &[Stage<T>], values: &mut [Pair
     let Some((stage, later)) = stages.split_first() else {
         return;
     };
-    match stage.radix {
-        2 => stage.run::<S, 2>(simd, values),
-        3 => stage.run::<S, 3>(simd, values),
-        4 => stage.run::<S, 4>(simd, values),
-        _ => stage.run::<S, 5>(simd, values),
-    }
-    for part in values.chunks_mut(stage.cached_length::<S>()) {
+    stage.run(simd, values);
+    for part in values.chunks_mut(stage.cached_length::<S>(1)) {
         run_stages(simd, later, part);
     }
 }
 
-impl<T: Real> Stage<T> {
-    /// How many values the later stages should take at a time: whole pieces, and at least one.
-    fn cached_length<S: Simd>(&self) -> usize {
-        (CACHED_BYTES / size_of::<Pair<T, S>>() / self.stride).max(1) * self.stride
-    }
-
-    #[inline(never)]
-    fn run<S: Simd, const R: usize>(&self, simd: S, values: &mut [Pair<T, S>]) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (stride, roots) = (self.stride, self.roots);
-                if stride == 1 {
-                    for piece in values.as_chunks_mut::<R>().0 {
-                        *piece = butterfly(simd, *piece, &roots);
-                    }
-                    return;
-                }
-                for piece in values.chunks_exact_mut(R * stride) {
-                    for (j, twiddles) in (0..stride).zip(self.twiddles.chunks_exact(R - 1)) {
-                        let mut x = [Pair::zero(simd); R];
-                        for (k, x) in x.iter_mut().enumerate() {
-                            // SAFETY: j < stride and k < R.
-                            *x = unsafe { *piece.get_unchecked(j + k * stride) };
-                        }
-                        for (k, mut y) in butterfly(simd, x, &roots).into_iter().enumerate() {
-                            if k > 0 {
-                                let Complex { re, im } = twiddles[k - 1];
-                                y = y.times(SimdBase::splat(simd, re), SimdBase::splat(simd, im));
-                            }
-                            // SAFETY: as above.
-                            unsafe { *piece.get_unchecked_mut(j + k * stride) = y };
-                        }
-                    }
-                }
-            },
-        );
-    }
-}
-
-/// The DFT of `R` values.
-#[inline(always)]
-fn butterfly<T: Real, S: Simd, const R: usize>(
-    simd: S,
-    x: [Pair<T, S>; R],
-    roots: &[Complex<T>; 5],
-) -> [Pair<T, S>; R] {
-    let mut y = x;
-    match R {
-        2 => (y[0], y[1]) = (x[0] + x[1], x[0] - x[1]),
-        4 => {
-            let (even, odd) = (x[0] + x[2], x[1] + x[3]);
-            (y[0], y[2]) = (even + odd, even - odd);
-            (y[1], y[3]) = (x[0] - x[2]).with_turned(x[1] - x[3]);
-        }
-        _ => {
-            let mut folded = x;
-            for j in 1..=R / 2 {
-                (folded[j], folded[R - j]) = (x[j] + x[R - j], x[j] - x[R - j]);
-                y[0] = y[0] + folded[j];
-            }
-            for k in 1..R / 2 + 1 {
-                let (mut even, mut odd) = (x[0], Pair::zero(simd));
-                for j in 1..R / 2 + 1 {
-                    even = even.plus_scaled(roots[j * k % R].re, folded[j]);
-                    odd = odd.plus_scaled(roots[j * k % R].im, folded[R - j]);
-                }
-                (y[k], y[R - k]) = even.with_turned(odd);
-            }
-        }
-    }
-    y
-}
-
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::TAU;
+
     use fearless_simd::{Level, dispatch};
+    use num_complex::Complex;
 
     use super::*;
 
