@@ -92,7 +92,10 @@ end
 
 function testAnImageWithoutNoiseHasNoOutliers()
     [x, y] = ndgrid(-100:99, -80:80);
-    for image = {double(hypot(x, y) < 5), exp(-(x.^2 + y.^2) / 20)}
+    disc = double(hypot(x, y) < 5);
+    [kx, ky] = imageFrequencies(size(disc), 2);
+    imaged = real(ifft2(fft2(disc) .* referenceCtf(someOptics('defocusU', 500), kx, ky)));
+    for image = {disc, imaged, exp(-(x.^2 + y.^2) / 20)}
         assertEqual(lumex.cryoem.whiten(image{1}, 1), ...
             lumex.cryoem.whiten(image{1}, 1, 'Outliers', Inf));
     end

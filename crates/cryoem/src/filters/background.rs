@@ -1,5 +1,7 @@
 //! What is taken out of an image before it is transformed: its best plane, and outliers.
 
+use std::f64::consts::SQRT_2;
+
 use lumex_base::{Class, Monitor, Real, Result, Warning};
 use rayon::prelude::*;
 
@@ -13,8 +15,11 @@ const MOST_ROUNDS: usize = 16;
 const SETTLED: f64 = 0.95;
 /// If clipping takes a larger share of the pixels, they are the picture rather than its defects.
 const MOST_CLIPPED: f64 = 0.05;
-/// Outliers deserve a warning if they exceed both this number and this share.
-const MANY_OUTLIERS: (f64, f64) = (100.0, 0.002);
+/// Nor is there noise if the rest have a larger kurtosis, as the fading tails of a signal do.
+const MOST_KURTOSIS: f64 = 9.0;
+/// More outliers deserve a warning if they are this share of the pixels, or half of the variance.
+const MANY_OUTLIERS: f64 = 100.0;
+const LARGE_SHARE: f64 = 0.002;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Background {
@@ -32,6 +37,7 @@ struct Sums {
     /// Of the residuals times 1, x and y.
     moments: [f64; 3],
     squares: f64,
+    fourth_powers: f64,
     outliers: f64,
 }
 
@@ -51,15 +57,20 @@ impl Background {
             return Ok(whole);
         }
         // A very hot pixel hides the others, and tilts the plane.
-        let mut last = whole;
+        let (mut last, area) = (whole, image.area() as f64);
         for _ in 0..MOST_ROUNDS {
-            let (next, clipped) = last.refitted(image, CLIP * last.deviation, monitor)?;
-            if next.deviation == 0.0 || clipped > MOST_CLIPPED * image.area() as f64 {
+            let (next, sums) = last.refitted(image, CLIP * last.deviation, monitor)?;
+            if next.deviation == 0.0 || sums.outliers > MOST_CLIPPED * area {
                 break;
             }
             if next.deviation > SETTLED * last.deviation {
-                if outliers <= CLIP {
-                    doubt(clipped, image, monitor);
+                if area * sums.fourth_powers > MOST_KURTOSIS * sums.squares.powi(2) {
+                    break;
+                }
+                let matter =
+                    sums.outliers > LARGE_SHARE * area || whole.deviation > SQRT_2 * next.deviation;
+                if outliers <= CLIP && sums.outliers > MANY_OUTLIERS && matter {
+                    monitor.warn(many_outliers(sums.outliers, area));
                 }
                 let limit = outliers * next.deviation;
                 return Ok(Self { limit, ..next });
@@ -88,7 +99,13 @@ impl Background {
     fn sums(&self, image: Image, task: usize, limit: f64) -> Sums {
         let (mut sums, xs) = (Sums::default(), from_middle(image.size[0]));
         self.residuals(image, task, |y, row| {
-            let [mut sum, mut along_x, mut squares, mut outliers] = [0.0; 4];
+            let [
+                mut sum,
+                mut along_x,
+                mut squares,
+                mut fourth_powers,
+                mut outliers,
+            ] = [0.0; 5];
             for (&residual, x) in row.iter().zip(&xs) {
                 if residual.abs() > limit {
                     outliers += 1.0;
@@ -97,19 +114,21 @@ impl Background {
                 sum += residual;
                 along_x += residual * x;
                 squares += residual * residual;
+                fourth_powers += residual.powi(4);
             }
             let moments = [sum, along_x, sum * y];
             sums = sums.plus(Sums {
                 moments,
                 squares,
+                fourth_powers,
                 outliers,
             });
         });
         sums
     }
 
-    /// A better fit to the pixels within `limit` of this one, and how many are not.
-    fn refitted(&self, image: Image, limit: f64, monitor: &Monitor) -> Result<(Self, f64)> {
+    /// A better fit to the pixels within `limit` of this one, and the sums behind it.
+    fn refitted(&self, image: Image, limit: f64, monitor: &Monitor) -> Result<(Self, Sums)> {
         let tasks = 0..image.size[1].div_ceil(rows_per_task(image.size[0]));
         let parts: Vec<Sums> = (tasks.into_par_iter())
             .map(|task| monitor.check().map(|()| self.sums(image, task, limit)))
@@ -137,7 +156,7 @@ impl Background {
                 deviation,
                 ..*self
             },
-            sums.outliers,
+            sums,
         ))
     }
 
@@ -170,6 +189,7 @@ impl Sums {
         Self {
             moments: std::array::from_fn(|k| self.moments[k] + other.moments[k]),
             squares: self.squares + other.squares,
+            fourth_powers: self.fourth_powers + other.fourth_powers,
             outliers: self.outliers + other.outliers,
         }
     }
@@ -180,16 +200,13 @@ fn from_middle(length: usize) -> Vec<f64> {
     (0..length).map(|index| index as f64 - middle).collect()
 }
 
-fn doubt(clipped: f64, image: Image, monitor: &Monitor) {
-    if clipped > MANY_OUTLIERS.0.max(MANY_OUTLIERS.1 * image.area() as f64) {
-        monitor.warn(Warning {
-            identifier: "lumex:cryoem:image:manyOutliers",
-            message: format!(
-                "{clipped} of {} pixels lie beyond {CLIP} standard deviations and were replaced; \
-                 if they are signal, give 'Outliers', Inf",
-                image.area()
-            ),
-            once: false,
-        });
+fn many_outliers(count: f64, area: f64) -> Warning {
+    Warning {
+        identifier: "lumex:cryoem:image:manyOutliers",
+        message: format!(
+            "{count} of {area} pixels lie beyond {CLIP} standard deviations and were replaced; if \
+             they are signal, give 'Outliers', Inf"
+        ),
+        once: false,
     }
 }

@@ -81,11 +81,17 @@ impl Grid {
     }
 
     /// Visits each value of an array that is laid out as a spectrum, on all threads.
-    pub fn for_each<V: Send>(&self, values: &mut [V], work: impl Fn(&mut V, Point) + Sync) {
+    pub fn for_each<V: Send>(
+        &self,
+        values: &mut [V],
+        work: impl Fn(&mut V, Point) + Sync,
+        monitor: &Monitor,
+    ) -> Result<()> {
         let rows = values.par_chunks_mut(self.width()).enumerate();
-        (rows.with_min_len(rows_per_task(self.size[0]))).for_each(|(y, row)| {
+        (rows.with_min_len(rows_per_task(self.size[0]))).try_for_each(|(y, row)| {
             (row.iter_mut().zip(self.row(y))).for_each(|(value, point)| work(value, point));
-        });
+            monitor.check()
+        })
     }
 
     /// Filters a spectrum, and divides it by the area, ready for its inverse transform.
@@ -96,10 +102,8 @@ impl Grid {
         monitor: &Monitor,
     ) -> Result<()> {
         let scale = self.area().recip();
-        self.for_each(spectrum, |value, point| {
-            *value = value.scale(T::from_double(scale * gain(point)));
-        });
-        monitor.check()
+        let filter = |value: &mut Complex<T>, point| *value *= T::from_double(scale * gain(point));
+        self.for_each(spectrum, filter, monitor)
     }
 }
 

@@ -165,7 +165,8 @@ impl Weights {
         };
         let tabulate = |function: &(dyn Fn(Point) -> f64 + Sync)| {
             let mut values = memory::zeroed(grid.width().saturating_mul(box_size))?;
-            grid.for_each(&mut values, |value, point| *value = function(point));
+            let store = |value: &mut f64, point| *value = function(point);
+            grid.for_each(&mut values, store, &Monitor::default())?;
             Result::Ok(values)
         };
         let mut gain: Vec<f64> = tabulate(&|point| self.template_gain(point))?;
