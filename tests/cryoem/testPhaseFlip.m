@@ -17,10 +17,10 @@ function testOddSizesAndPrimes()
 end
 
 function testEvenSizesAndTwoFlips()
-    [round, oval] = deal(someOptics('defocusV', 15000), someOptics('defocusV', 9000));
+    [circle, oval] = deal(someOptics('defocusV', 15000), someOptics('defocusV', 9000));
     for sides = [64 48; 30 17; 17 30; 2 2]'
         image = randn(sides');
-        assertClose(lumex.cryoem.phaseFlip(image, round), byDefinition(image, round), 1e-13);
+        assertClose(lumex.cryoem.phaseFlip(image, circle), byDefinition(image, circle), 1e-13);
         flipped = lumex.cryoem.phaseFlip(image, oval);
         assertClose(lumex.cryoem.phaseFlip(flipped, oval), image, 1e-13);
         transposed = lumex.cryoem.phaseFlip(image', setfield(oval, 'defocusAngle', 60));

@@ -57,7 +57,7 @@ function testTheRibosomeLosesItsHighestFrequency()
     found = fftshift(fftn(ifftshift(B))) * (65 / 64)^3;
     assertClose(found(2:64, 2:64, 2:64), spectrum(2:64, 2:64, 2:64), 1e-12);
     cropped = real(fftshift(ifftn(ifftshift(spectrum(1:64, 1:64, 1:64)))));
-    assert(corr(B(:), cropped(:)) > 0.999999);
+    assert(min(min(corrcoef(B(:), cropped(:)))) > 0.999999);
 end
 
 function testBadArguments()
