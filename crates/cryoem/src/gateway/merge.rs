@@ -1,8 +1,61 @@
-//! To come.
+//! Joining shards. Each is an argument of its own, `parts{k}`, since one holds too few members.
 
-use lumex_base::Result;
-use lumex_mex::{Call, Job};
+use lumex_base::{Error, Result};
+use lumex_mex::{Argument, Call, Job, Output, Value};
 
-pub fn merge<'a>(_: &'a Call) -> Result<Job<'a>> {
-    todo!()
+use super::searched;
+use crate::merge::{Coverage, MAPS, Part, arrange, merge as join};
+
+fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
+    searched::check_version(r)?;
+    let identity = |r: &Argument| -> Result<_> {
+        let total = searched::coverage(r.field("part")?)?.total;
+        Ok((r.field("fingerprint")?.text()?.to_owned(), total))
+    };
+    if identity(first)? != identity(r)? {
+        let message = format!(
+            "{} and {} come from different searches; shards must have the same micrograph, map, \
+             optics and options, but for 'Shard'",
+            first.name(),
+            r.name()
+        );
+        return Err(Error::rejected("differentSearches", message));
+    }
+    let part = Part {
+        maps: searched::maps(r, MAPS, searched::size(first)?)?,
+        hypotheses: searched::hypotheses(r)?,
+    };
+    for (map, name) in part.maps.iter().zip(MAPS) {
+        let model = first.field(name)?;
+        if map.class() != model.class()? {
+            let wanted = format!("{}, like {}", model.class()?.name(), model.name());
+            return Err(Error::bad_class(r.field(name)?.mismatch(&wanted)));
+        }
+    }
+    Ok((part, searched::coverage(r.field("part")?)?))
+}
+
+/// Returns the fields that change, and the number of the part that comes first.
+pub fn merge<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let given = |number: usize| call.get(&format!("parts{{{number}}}"));
+    let first = given(1)?;
+    let all = (1..).map_while(|number| given(number).ok());
+    let (parts, coverages): (Vec<_>, Vec<_>) =
+        all.map(|r| read(r, first)).collect::<Result<_>>()?;
+    let (order, Coverage { from, to, total }) = arrange(&coverages)?;
+    let size = searched::size(first)?;
+    let outputs = (parts[0].maps).map(|map| Output::real(map.class(), &size));
+    Ok(Job::new(outputs.into(), move |mut outputs, monitor| {
+        let in_order: Vec<_> = order.iter().map(|&index| &parts[index]).collect();
+        join(&in_order, &mut outputs, monitor)?;
+        let hypotheses: f64 = parts.iter().map(|part| part.hypotheses).sum();
+        let part = Value::array(&[1, 3], [from, to, total].map(|pair| pair as f64))?;
+        let maps = (0..MAPS.len()).map(Value::Filled);
+        let names = MAPS.into_iter().chain(["hypotheses", "part"]);
+        let changes = Value::Structs {
+            fields: names.map(String::from).collect(),
+            rows: vec![maps.chain([hypotheses.into(), part]).collect()],
+        };
+        Ok(vec![changes, (order[0] + 1).into()])
+    }))
 }

@@ -7,10 +7,12 @@ mod merge;
 mod model;
 mod optics;
 mod orientations;
+mod particles;
 mod peaks;
 mod project;
 mod refine;
 mod search;
+mod searched;
 mod simulate;
 mod weighting;
 
