@@ -60,8 +60,8 @@ function testTheMicrographsFilters()
     spectrum = fft2(white) .* sqrt((C.^2 + R) ./ (4 * R + 3 * C.^2));
     assertProportional(filtersOf(micrograph, optics, 'Weighting', 'isspa'), ...
         real(ifft2(spectrum .* sign(C))), 1e-8);
-    assertProportional(filtersOf(micrograph, optics, 'Weighting', 'isspa', 'PhaseFlipped', true), ...
-        real(ifft2(spectrum)), 1e-8);
+    unflipped = filtersOf(micrograph, optics, 'Weighting', 'isspa', 'PhaseFlipped', true);
+    assertProportional(unflipped, real(ifft2(spectrum)), 1e-8);
 end
 
 function testNoiseScoresHaveUnitVariance()

@@ -44,7 +44,8 @@ function testAGivenPowerIsUsedAsItIs()
     [~, ~, s] = imageFrequencies(size(image), 2);
     expected = real(ifft2(fft2(lessItsPlane(image)) ./ sqrt(9 + 100 * s)));
     assertClose(lumex.cryoem.whiten(image, 2, 'NoisePower', [0 9; 1 109]), expected, 2e-4);
-    assertClose(lumex.cryoem.whiten(image, 2, 'NoisePower', [0.1 4]), lessItsPlane(image) / 2, 1e-12);
+    white = lumex.cryoem.whiten(image, 2, 'NoisePower', [0.1 4]);
+    assertClose(white, lessItsPlane(image) / 2, 1e-12);
     [power, s] = lumex.cryoem.radialPower(3 * randn(45, 32, 200), 2);
     white = lumex.cryoem.whiten(image, 2, 'NoisePower', [s, power]);
     assert(rmsOf(white - lessItsPlane(image) / 3) < 0.1 * rmsOf(white));
@@ -122,8 +123,9 @@ function testThreadsChangeNoBit()
     [image, results] = deal(single(colouredNoise([700 301], 1)), cell(2, 4));
     for threads = 1:2
         setenv('LUMEX_THREADS', num2str(threads));
-        results(threads, :) = {lumex.cryoem.whiten(image, 1), lumex.cryoem.radialPower(image, 1), ...
-            lumex.cryoem.phaseFlip(image, someOptics()), lumex.cryoem.resample(image, 1, [333 400])};
+        results(threads, :) = {lumex.cryoem.whiten(image, 1), ...
+            lumex.cryoem.radialPower(image, 1), lumex.cryoem.phaseFlip(image, someOptics()), ...
+            lumex.cryoem.resample(image, 1, [333 400])};
     end
     assert(isequal(results(1, :), results(2, :)));
 end
