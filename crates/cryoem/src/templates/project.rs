@@ -56,7 +56,7 @@ pub fn run<T: Real>(
             _ if projections.is_empty() => Ok(()),
             Backend::Cpu => cpu::project(sampling, projections, slice_of, images, monitor),
             Backend::Gpu(gpu) => {
-                gpu::project(gpu, sampling, projections, slice_of, images, monitor)
+                gpu::project(gpu, &sampling, projections, slice_of, images, monitor)
             }
         }
     })
