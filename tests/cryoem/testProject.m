@@ -90,7 +90,7 @@ function testBitsDoNotDependOnTheOtherPoses(device)
 end
 
 function testClassesAndScales(device)
-    map = round(40 * blobMap(9));
+    map = round(15 * blobMap(9));
     project = @(map, varargin) lumex.cryoem.project(map, someEulers(), 'Device', device, ...
         varargin{:});
     expected = project(map);
