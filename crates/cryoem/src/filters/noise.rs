@@ -73,7 +73,7 @@ impl NoisePower {
     }
 
     /// Interpolates a function of the rows' powers linearly, and holds it beyond the ends.
-    fn interpolate(&self, s: f64, function: impl Fn(f64) -> f64) -> f64 {
+    pub fn interpolate(&self, s: f64, function: impl Fn(f64) -> f64) -> f64 {
         let next = self.0.partition_point(|row| row[0] <= s);
         let (below, above) = (
             self.0[next.saturating_sub(1)],
