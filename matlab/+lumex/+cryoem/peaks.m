@@ -1,8 +1,8 @@
 function [p, survival] = peaks(varargin)
 %PEAKS List the particles that a search found.
-%   P = lumex.cryoem.peaks(R) takes the result of lumex.cryoem.search or lumex.cryoem.merge. It
-%   takes the best pixel above the threshold, strikes out all within a radius of it, and repeats.
-%   Of equal pixels, the one with the lower y, then x, is taken first. The threshold is
+%   P = lumex.cryoem.peaks(R) takes the result of lumex.cryoem.search or lumex.cryoem.mergeShards.
+%   It takes the best pixel above the threshold, strikes out all within a radius of it, and
+%   repeats. Of equal pixels, the one with the lower y, then x, is taken first. The threshold is
 %
 %     lumex.cryoem.threshold(searched pixels * R.hypotheses, FalsePositives)
 %

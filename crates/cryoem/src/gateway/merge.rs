@@ -4,7 +4,7 @@ use lumex_base::{Error, Result};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::searched;
-use crate::merge::{Coverage, MAPS, Part, arrange, merge as join};
+use crate::merge::{Coverage, MAPS, Part, arrange, merge};
 
 fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
     searched::check_version(r)?;
@@ -36,7 +36,7 @@ fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
 }
 
 /// Returns the fields that change, and the number of the part that comes first.
-pub fn merge<'a>(call: &'a Call) -> Result<Job<'a>> {
+pub fn merge_shards<'a>(call: &'a Call) -> Result<Job<'a>> {
     let given = |number: usize| call.get(&format!("parts{{{number}}}"));
     let first = given(1)?;
     let all = (1..).map_while(|number| given(number).ok());
@@ -47,7 +47,7 @@ pub fn merge<'a>(call: &'a Call) -> Result<Job<'a>> {
     let outputs = (parts[0].maps).map(|map| Output::real(map.class(), &size));
     Ok(Job::new(outputs.into(), move |mut outputs, monitor| {
         let in_order: Vec<_> = order.iter().map(|&index| &parts[index]).collect();
-        join(&in_order, &mut outputs, monitor)?;
+        merge(&in_order, &mut outputs, monitor)?;
         let hypotheses: f64 = parts.iter().map(|part| part.hypotheses).sum();
         let part = Value::array(&[1, 3], [from, to, total].map(|pair| pair as f64))?;
         let maps = (0..MAPS.len()).map(Value::Filled);

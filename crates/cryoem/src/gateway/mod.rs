@@ -36,7 +36,7 @@ lumex_mex::gateway!("cryoem", {
     "search" => search::search,
     "prepare" => search::prepare,
 
-    "merge" => merge::merge,
+    "mergeShards" => merge::merge_shards,
     "peaks" => peaks::peaks,
     "threshold" => peaks::threshold,
     "mergeDuplicates" => peaks::merge_duplicates,

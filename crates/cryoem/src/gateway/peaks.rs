@@ -70,7 +70,7 @@ fn warn_if_partial(coverage: Option<Coverage>, monitor: &Monitor) {
     {
         let message = format!(
             "r is only a part of a search ({} of its {total} pairs of hypotheses), so particles \
-             will be missed; join all the shards with lumex.cryoem.merge first",
+             will be missed; join all the shards with lumex.cryoem.mergeShards first",
             to - from
         );
         warn(monitor, "partialSearch", message);

@@ -1,8 +1,8 @@
-function r = merge(varargin)
-%MERGE Join the shards of a search.
-%   R = lumex.cryoem.merge(PARTS) takes a cell or struct array of the results of
+function r = mergeShards(varargin)
+%MERGESHARDS Join the shards of a search.
+%   R = lumex.cryoem.mergeShards(PARTS) takes a cell or struct array of the results of
 %   lumex.cryoem.search(..., 'Shard', [k n]), in any order, and returns what the search would have
-%   given in one piece, to rounding. R = lumex.cryoem.merge(R1, R2, ...) does the same.
+%   given in one piece, to rounding. The parts may also be several arguments.
 %
 %   Each pixel keeps its best score with that score's pose; a tie goes to the earlier shard. With
 %   w the parts' shares of the hypotheses, and sums in double,
@@ -35,11 +35,11 @@ function r = merge(varargin)
 %         parts{k} = lumex.cryoem.search(micrograph, map, optics, 'Orientations', eulers, ...
 %                                        'Shard', [k 3]);
 %     end
-%     r = lumex.cryoem.merge(parts);
+%     r = lumex.cryoem.mergeShards(parts);
 %
 %   See also lumex.cryoem.search, lumex.cryoem.peaks.
 
-name = 'lumex.cryoem.merge';
+name = 'lumex.cryoem.mergeShards';
 parts = {};
 for k = 1:nargin
     given = varargin{k};
@@ -52,7 +52,7 @@ for k = 1:nargin
     parts = [parts, reshape(given, 1, [])]; %#ok<AGROW>
 end
 if isempty(parts)
-    error('lumex:cryoem:merge:missingArgument', ...
+    error('lumex:cryoem:mergeShards:missingArgument', ...
           '%s: parts is missing or empty; give at least one result of a search.', name);
 elseif numel(parts) > 10000
     lumex.internal.refuseArgument(name, 'tooLarge', 'parts', parts, ...
