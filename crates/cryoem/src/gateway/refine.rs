@@ -1,8 +1,100 @@
-//! To come.
+//! `refine`.
 
-use lumex_base::Result;
-use lumex_mex::{Call, Job};
+use lumex_base::{Error, Result, describe_number, for_precision, memory};
+use lumex_mex::{Argument, Call, Job, Value};
 
-pub fn refine<'a>(_: &'a Call) -> Result<Job<'a>> {
-    todo!()
+use super::{model, optics, weighting};
+use crate::refine::{self, Freedom, Limits, Matching, Particle};
+
+const MOST_ANGLE: f64 = 45.0;
+const LEAST_ANGLE_STEP: f64 = 1e-3;
+const MOST_DEFOCUS: f64 = 1e5;
+const LEAST_DEFOCUS_STEP: f64 = 0.1;
+const MOST_SHIFT: f64 = 64.0;
+
+fn freedom(call: &Call, name: &str, unit: &str, bounds: [f64; 2], default: Freedom) -> Result<Freedom> {
+    let [least, most] = bounds;
+    let range = call.option(&format!("{name}Range"), |range| {
+        let wanted = format!("a number of {unit} from 0 to {most}");
+        range.number_that(&wanted, |value| (0.0..=most).contains(&value))
+    })?;
+    let step = call.option(&format!("{name}Step"), |step| {
+        step.number_that(&format!("a number of {unit} from {least}"), |value| value >= least)
+    })?;
+    Ok(Freedom {
+        range: range.unwrap_or(default.range),
+        step: step.unwrap_or(default.step),
+    })
+}
+
+fn limits(call: &Call) -> Result<Limits> {
+    let default = Limits::default();
+    let shift = call.option("ShiftRange", |range| {
+        let wanted = format!("a whole number of pixels from 0 to {MOST_SHIFT}");
+        range.number_that(&wanted, |n| (0.0..=MOST_SHIFT).contains(&n) && n.fract() == 0.0)
+    })?;
+    let (angles, defoci) = ([LEAST_ANGLE_STEP, MOST_ANGLE], [LEAST_DEFOCUS_STEP, MOST_DEFOCUS]);
+    Ok(Limits {
+        angle: freedom(call, "Angular", "degrees", angles, default.angle)?,
+        defocus: freedom(call, "Defocus", "angstroms", defoci, default.defocus)?,
+        shift: shift.map_or(default.shift, |pixels| pixels as usize),
+        is_subpixel: (call.option("Subpixel", Argument::flag)?).unwrap_or(default.is_subpixel),
+    })
+}
+
+/// From the wrapper's matrix of p's columns.
+fn particles(p: &Argument) -> Result<Vec<Particle>> {
+    let rows = model::finite_rows(p, "x, y, rot, tilt, psi and defocusOffset")?;
+    let mut particles = Vec::new();
+    memory::reserve(&mut particles, rows.len())?;
+    for [x, y, rot, tilt, psi, defocus_offset] in rows {
+        if defocus_offset.abs() > 1e7 {
+            return Err(Error::bad_value(format!(
+                "p.defocusOffset must lie within 1e7 angstroms of 0, but row {} holds {}",
+                particles.len() + 1,
+                describe_number(defocus_offset)
+            )));
+        }
+        particles.push(Particle {
+            position: [x - 1.0, y - 1.0],
+            euler: [rot, tilt, psi],
+            defocus_offset,
+        });
+    }
+    Ok(particles)
+}
+
+fn table(found: &[(Particle, f64)]) -> Result<Value> {
+    let row = |&(particle, score): &(Particle, f64)| {
+        let ([x, y], [rot, tilt, psi]) = (particle.position, particle.euler);
+        [x + 1.0, y + 1.0, rot, tilt, psi, particle.defocus_offset, score]
+    };
+    let columns = (0..7).flat_map(|column| found.iter().map(move |each| row(each)[column]));
+    Value::array(&[found.len(), 7], columns)
+}
+
+pub fn refine<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (micrograph, optics) = (call.get("micrograph")?.array()?, optics::read(call.get("optics")?)?);
+    let map = call.get("map")?;
+    if map.fields().is_ok() {
+        let wanted = "a cube, n x n x n: ready projections have nothing between their views";
+        return Err(Error::bad_class(map.mismatch(wanted)));
+    }
+    let model = model::read(call, optics.pixel_size)?;
+    let matching = Matching {
+        micrograph,
+        weighting: weighting::read(call)?,
+        box_size: model::box_size(call, &model, optics.pixel_size)?,
+        mask: model::mask(call, optics.pixel_size)?,
+        model,
+        optics,
+    };
+    let (particles, limits) = (particles(call.get("p")?)?, limits(call)?);
+    let (precision, device) = (call.precision(micrograph.class())?, call.device()?);
+    Ok(Job::returning(move |monitor| {
+        let found = for_precision!(precision, T => {
+            refine::run::<T>(&matching, &particles, &limits, device, monitor)?
+        });
+        Ok(vec![table(&found)?])
+    }))
 }

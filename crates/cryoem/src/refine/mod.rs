@@ -1,1 +1,148 @@
-//! To come.
+//! Local refinement of particles: their orientation, position and defocus.
+
+mod climb;
+mod cpu;
+mod gpu;
+mod lattice;
+mod scene;
+mod trials;
+
+use lumex_base::{Array, Device, Error, Monitor, Real, Result};
+use lumex_gpu::{Backend, Cost, run_on};
+
+use self::lattice::Lattice;
+use self::trials::Plan;
+use self::scene::Scene;
+use crate::ctf::Optics;
+use crate::filters::images::Image;
+use crate::templates::{Model, Recipe, SoftMask};
+use crate::weighting::{self, Weighting};
+
+/// For each pixel of a template: making it, and scoring it at nine positions.
+const CORE_SECONDS: f64 = 15e-9;
+const KERNEL_SECONDS: f64 = 60e-12;
+/// For each value of the map, which the CPU pads and transforms.
+const MAP_SECONDS: f64 = 100e-9;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Particle {
+    /// From 0.
+    pub position: [f64; 2],
+    pub euler: [f64; 3],
+    pub defocus_offset: f64,
+}
+
+impl Particle {
+    fn pixel(&self) -> [u32; 2] {
+        self.position.map(|place| (place + 0.5) as u32)
+    }
+}
+
+/// How far a parameter may move either way, and its smallest move.
+#[derive(Debug, Clone, Copy)]
+pub struct Freedom {
+    pub range: f64,
+    pub step: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub angle: Freedom,
+    pub defocus: Freedom,
+    /// In pixels, along each axis.
+    pub shift: usize,
+    pub is_subpixel: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let freedom = |range, step| Freedom { range, step };
+        Self {
+            angle: freedom(2.5, 0.1),
+            defocus: freedom(200.0, 10.0),
+            shift: 2,
+            is_subpixel: false,
+        }
+    }
+}
+
+/// What defines a score, as in a search.
+pub struct Matching<'a> {
+    pub micrograph: Array<'a>,
+    pub optics: Optics,
+    pub weighting: Weighting,
+    pub model: Model<'a>,
+    pub box_size: usize,
+    pub mask: Option<SoftMask>,
+}
+
+impl Matching<'_> {
+    /// The changes of angle and of defocus that a score's peak certainly outlasts: a period of the
+    /// finest detail at the rim of a particle that half fills its box, and a quarter of a CTF ring.
+    fn peak_widths(&self) -> [f64; 2] {
+        let pixel_size = self.optics.pixel_size;
+        let band_limit = self.weighting.resolution.map_or(0.0, |[_, high]| high);
+        let detail = band_limit.max(2.0 * pixel_size.max(self.model.pixel_size));
+        let radius = self.box_size as f64 * pixel_size / 4.0;
+        let turns = self.optics.ctf().turns_per_angstrom(detail.recip(), 0.0);
+        [(detail / radius).to_degrees(), 0.25 / turns.abs()]
+    }
+}
+
+/// Each particle at its best, with its score there.
+pub fn run<T: Real>(
+    matching: &Matching,
+    particles: &[Particle],
+    limits: &Limits,
+    device: Device,
+    monitor: &Monitor,
+) -> Result<Vec<(Particle, f64)>> {
+    let size = Image::only("micrograph", matching.micrograph)?.size;
+    require_inside(particles, size)?;
+    let (optics, box_size) = (&matching.optics, matching.box_size);
+    let (image, weights) =
+        weighting::weigh::<T>(matching.micrograph, optics, &matching.weighting, monitor)?;
+    let recipe = Recipe {
+        model: matching.model,
+        box_size,
+        pixel_size: optics.pixel_size,
+        filter: weights.template_filter(box_size)?,
+        mask: matching.mask,
+    };
+    let scene = Scene::new(image, size, recipe.width())?;
+    let plan = Plan { lattice: Lattice::new(limits, matching.peak_widths()), limits: *limits, size };
+
+    let trials = particles.len() * climb::usual_trials(&plan.lattice);
+    let pixels = trials as f64 * (box_size * box_size) as f64;
+    let map = matching.model.values;
+    let cost = Cost {
+        one_core_seconds: pixels * CORE_SECONDS + map.len() as f64 * MAP_SECONDS,
+        kernel_seconds: pixels * KERNEL_SECONDS,
+        transferred_bytes: size_of_val(&scene.pixels[..]) + map.bytes().len(),
+    };
+    run_on(device, cost, monitor, |backend| match backend {
+        _ if particles.is_empty() => Ok(Vec::new()),
+        Backend::Cpu => {
+            let mut scorer = cpu::Scorer::new(&scene, &recipe, trials, monitor)?;
+            climb::run(&plan, particles, &mut scorer, monitor)
+        }
+        Backend::Gpu(gpu) => {
+            let mut scorer = gpu::Scorer::new(gpu, &scene, &recipe, trials, monitor)?;
+            climb::run(&plan, particles, &mut scorer, monitor)
+        }
+    })
+}
+
+fn require_inside(particles: &[Particle], [nx, ny]: [usize; 2]) -> Result<()> {
+    let is_inside = |place: f64, n: usize| place >= -0.5 && place < n as f64 - 0.5;
+    let is_outside = |p: &Particle| !(is_inside(p.position[0], nx) && is_inside(p.position[1], ny));
+    let Some(row) = particles.iter().position(is_outside) else {
+        return Ok(());
+    };
+    let [x, y] = (particles[row].position).map(|place| lumex_base::describe_number(place + 1.0));
+    Err(Error::bad_value(format!(
+        "p.x and p.y must lie in the micrograph, from (1, 1) to ({nx}, {ny}), but particle {} is \
+         at ({x}, {y})",
+        row + 1
+    )))
+}
