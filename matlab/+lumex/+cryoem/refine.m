@@ -73,14 +73,13 @@ function p = refine(varargin)
 caller = 'lumex.cryoem.refine';
 columns = {'x', 'y', 'rot', 'tilt', 'psi', 'defocusOffset', 'score'};
 args = varargin;
-if nargin >= 4 && ~ischar(args{4})
+if nargin >= 4 && isstruct(args{4}) && isscalar(args{4})
     p = args{4};
-    given = 5 + isfield(p, 'defocusOffset');
-    start = lumex.internal.finiteColumns(caller, 'p', p, columns(1:given));
-    args{4} = [start, zeros(size(start, 1), 6 - given)];
-    if isfield(args{3}, 'optics')
-        args = withSearchDefaults(caller, args);
-    end
+    % The other fields may hold anything, so they stay out of the MEX file.
+    args{4} = rmfield(p, setdiff(fieldnames(p), columns(1:6)));
+end
+if nargin >= 4 && isfield(args{3}, 'optics')
+    args = withSearchDefaults(caller, args);
 end
 found = lumex.internal.call('cryoem', caller, args, {'micrograph', 'map', 'optics', 'p'}, ...
                             {'AngularRange', 'AngularStep', 'DefocusRange', 'DefocusStep', ...

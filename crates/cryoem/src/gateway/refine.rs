@@ -1,10 +1,11 @@
 //! `refine`.
 
-use lumex_base::{Error, Result, describe_number, for_precision, memory};
+use lumex_base::{Error, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Value};
 
-use super::{model, optics, weighting};
-use crate::refine::{self, Freedom, Limits, Matching, Particle};
+use super::{model, optics, particles, weighting};
+use crate::peaks::Particle;
+use crate::refine::{self, Freedom, Limits, Matching};
 
 const MOST_ANGLE: f64 = 45.0;
 const LEAST_ANGLE_STEP: f64 = 1e-3;
@@ -12,14 +13,22 @@ const MOST_DEFOCUS: f64 = 1e5;
 const LEAST_DEFOCUS_STEP: f64 = 0.1;
 const MOST_SHIFT: f64 = 64.0;
 
-fn freedom(call: &Call, name: &str, unit: &str, bounds: [f64; 2], default: Freedom) -> Result<Freedom> {
+fn freedom(
+    call: &Call,
+    name: &str,
+    unit: &str,
+    bounds: [f64; 2],
+    default: Freedom,
+) -> Result<Freedom> {
     let [least, most] = bounds;
     let range = call.option(&format!("{name}Range"), |range| {
         let wanted = format!("a number of {unit} from 0 to {most}");
         range.number_that(&wanted, |value| (0.0..=most).contains(&value))
     })?;
     let step = call.option(&format!("{name}Step"), |step| {
-        step.number_that(&format!("a number of {unit} from {least}"), |value| value >= least)
+        step.number_that(&format!("a number of {unit} from {least}"), |value| {
+            value >= least
+        })
     })?;
     Ok(Freedom {
         range: range.unwrap_or(default.range),
@@ -31,9 +40,14 @@ fn limits(call: &Call) -> Result<Limits> {
     let default = Limits::default();
     let shift = call.option("ShiftRange", |range| {
         let wanted = format!("a whole number of pixels from 0 to {MOST_SHIFT}");
-        range.number_that(&wanted, |n| (0.0..=MOST_SHIFT).contains(&n) && n.fract() == 0.0)
+        range.number_that(&wanted, |n| {
+            (0.0..=MOST_SHIFT).contains(&n) && n.fract() == 0.0
+        })
     })?;
-    let (angles, defoci) = ([LEAST_ANGLE_STEP, MOST_ANGLE], [LEAST_DEFOCUS_STEP, MOST_DEFOCUS]);
+    let (angles, defoci) = (
+        [LEAST_ANGLE_STEP, MOST_ANGLE],
+        [LEAST_DEFOCUS_STEP, MOST_DEFOCUS],
+    );
     Ok(Limits {
         angle: freedom(call, "Angular", "degrees", angles, default.angle)?,
         defocus: freedom(call, "Defocus", "angstroms", defoci, default.defocus)?,
@@ -42,39 +56,28 @@ fn limits(call: &Call) -> Result<Limits> {
     })
 }
 
-/// From the wrapper's matrix of p's columns.
-fn particles(p: &Argument) -> Result<Vec<Particle>> {
-    let rows = model::finite_rows(p, "x, y, rot, tilt, psi and defocusOffset")?;
-    let mut particles = Vec::new();
-    memory::reserve(&mut particles, rows.len())?;
-    for [x, y, rot, tilt, psi, defocus_offset] in rows {
-        if defocus_offset.abs() > 1e7 {
-            return Err(Error::bad_value(format!(
-                "p.defocusOffset must lie within 1e7 angstroms of 0, but row {} holds {}",
-                particles.len() + 1,
-                describe_number(defocus_offset)
-            )));
-        }
-        particles.push(Particle {
-            position: [x - 1.0, y - 1.0],
-            euler: [rot, tilt, psi],
-            defocus_offset,
-        });
-    }
-    Ok(particles)
-}
-
 fn table(found: &[(Particle, f64)]) -> Result<Value> {
     let row = |&(particle, score): &(Particle, f64)| {
         let ([x, y], [rot, tilt, psi]) = (particle.position, particle.euler);
-        [x + 1.0, y + 1.0, rot, tilt, psi, particle.defocus_offset, score]
+        [
+            x + 1.0,
+            y + 1.0,
+            rot,
+            tilt,
+            psi,
+            particle.defocus_offset,
+            score,
+        ]
     };
     let columns = (0..7).flat_map(|column| found.iter().map(move |each| row(each)[column]));
     Value::array(&[found.len(), 7], columns)
 }
 
 pub fn refine<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let (micrograph, optics) = (call.get("micrograph")?.array()?, optics::read(call.get("optics")?)?);
+    let (micrograph, optics) = (
+        call.get("micrograph")?.array()?,
+        optics::read(call.get("optics")?)?,
+    );
     let map = call.get("map")?;
     if map.fields().is_ok() {
         let wanted = "a cube, n x n x n: ready projections have nothing between their views";
@@ -89,7 +92,10 @@ pub fn refine<'a>(call: &'a Call) -> Result<Job<'a>> {
         model,
         optics,
     };
-    let (particles, limits) = (particles(call.get("p")?)?, limits(call)?);
+    // An empty micrograph is refused later, in its own name.
+    let size =
+        (!micrograph.elements.is_empty()).then(|| [0, 1].map(|axis| micrograph.length(axis)));
+    let (particles, limits) = (particles::read(call.get("p")?, size)?, limits(call)?);
     let (precision, device) = (call.precision(micrograph.class())?, call.device()?);
     Ok(Job::returning(move |monitor| {
         let found = for_precision!(precision, T => {

@@ -5,10 +5,10 @@
 
 use lumex_base::{Monitor, Result, memory};
 
+use super::Particle;
 use super::lattice::{Lattice, Point, sum};
 use super::scene::Score;
-use super::trials::{Batcher, Plan, Trial};
-use super::Particle;
+use super::trials::{Batcher, Plan, Trial, pixel};
 
 /// At one stride. The scan leaves the peak within a few.
 const MOST_MOVES: usize = 16;
@@ -35,10 +35,15 @@ pub fn run(
     let mut climb = Climb {
         summits: collected(particles.iter().map(|particle| Summit {
             point: [0; 4],
-            centre: particle.pixel(),
+            centre: pixel(particle),
             score: f64::NEG_INFINITY,
         }))?,
-        batcher: Batcher { plan, particles, scorer, monitor },
+        batcher: Batcher {
+            plan,
+            particles,
+            scorer,
+            monitor,
+        },
     };
     climb.scan()?;
     for moves in plan.lattice.ladder() {
@@ -54,8 +59,8 @@ pub fn usual_trials(lattice: &Lattice) -> usize {
 }
 
 struct Climb<'a> {
- batcher: Batcher<'a>,
- summits: Vec<Summit>,
+    batcher: Batcher<'a>,
+    summits: Vec<Summit>,
 }
 
 impl Climb<'_> {
@@ -64,8 +69,12 @@ impl Climb<'_> {
         let lattice = &self.batcher.plan.lattice;
         let (angles, defoci) = (lattice.angle_scan(), Vec::from_iter(lattice.defocus_scan()));
         self.round(false, 0, |_, _| [[0; 4]])?;
-        self.round(true, 1, |_, _| defoci.iter().map(|&defocus| [0, 0, 0, defocus]))?;
-        self.round(true, 1, |_, point| angles.iter().map(move |&turn| sum(point, turn)))?;
+        self.round(true, 1, |_, _| {
+            defoci.iter().map(|&defocus| [0, 0, 0, defocus])
+        })?;
+        self.round(true, 1, |_, point| {
+            angles.iter().map(move |&turn| sum(point, turn))
+        })?;
         self.round(false, 1, |_, [a, b, c, best]| {
             let is_new = move |&&defocus: &&i32| defocus != best && [a, b, c] != [0; 3];
             (defoci.iter().filter(is_new)).map(move |&defocus| [a, b, c, defocus])
@@ -101,8 +110,11 @@ impl Climb<'_> {
         let trials = before.iter().enumerate().flat_map(|(particle, summit)| {
             let near = (!at_every_shift).then_some(summit.centre);
             let points = propose(particle, summit.point).into_iter();
-            (points.filter(|&point| plan.lattice.holds(point)))
-                .map(move |point| Trial { particle, point, near })
+            (points.filter(|&point| plan.lattice.holds(point))).map(move |point| Trial {
+                particle,
+                point,
+                near,
+            })
         });
         batcher.evaluate(trials, units, |trial, [x, y], patch| {
             let [xs, ys] = plan.window(&particles[trial.particle]);
@@ -112,7 +124,11 @@ impl Climb<'_> {
                 let centre = [x + k % 3, y + k / 3].map(|beyond| beyond.wrapping_sub(1));
                 let score = patch[k as usize / 3][k as usize % 3];
                 if score > summit.score && xs.contains(&centre[0]) && ys.contains(&centre[1]) {
-                    *summit = Summit { point, centre, score };
+                    *summit = Summit {
+                        point,
+                        centre,
+                        score,
+                    };
                 }
             }
         })?;
@@ -149,7 +165,9 @@ impl Climb<'_> {
 /// Where the parabola through three scores peaks, from the middle one; 0 if it has no peak.
 fn vertex([before, middle, after]: [f64; 3]) -> f64 {
     match 2.0 * middle - before - after {
-        bend if bend > 0.0 => ((after - before) / (2.0 * bend)).clamp(-MOST_FRACTION, MOST_FRACTION),
+        bend if bend > 0.0 => {
+            ((after - before) / (2.0 * bend)).clamp(-MOST_FRACTION, MOST_FRACTION)
+        }
         _ => 0.0,
     }
 }

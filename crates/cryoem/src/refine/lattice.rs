@@ -33,13 +33,21 @@ impl Axis {
         let step = freedom.step.min(freedom.range);
         if step == 0.0 {
             let (reach, stride) = (0.0, 0);
-            return Self { step, reach, stride };
+            return Self {
+                step,
+                reach,
+                stride,
+            };
         }
         // A range of 0.3 holds three steps of 0.1.
         let reach = freedom.range / step * (1.0 + 1e-12);
         let cells = (freedom.range / peak_width).ceil().clamp(least, most);
         let stride = ((reach / cells) as i32).max(1);
-        Self { step, reach, stride }
+        Self {
+            step,
+            reach,
+            stride,
+        }
     }
 
     fn scan(&self) -> impl Iterator<Item = i32> + Clone {
@@ -133,9 +141,8 @@ mod tests {
         ) {
             let euler = [rot, tilt, psi];
             let [a, b] = [euler, turned(euler, vector)].map(rotation::matrix);
-            let trace: f64 = (0..9).map(|k| a[k / 3][k % 3] * b[k / 3][k % 3]).sum();
-            let length = vector.iter().map(|v| v * v).sum::<f64>().sqrt();
-            prop_assert!((((trace - 1.0) / 2.0).acos().to_degrees() - length).abs() < 1e-6);
+            let length = rotation::dot(vector, vector).sqrt();
+            prop_assert!((rotation::angle_between(&a, &b) - length).abs() < 1e-9);
         }
     }
 }

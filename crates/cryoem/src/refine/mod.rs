@@ -7,14 +7,14 @@ mod lattice;
 mod scene;
 mod trials;
 
-use lumex_base::{Array, Device, Error, Monitor, Real, Result};
+use lumex_base::{Array, Device, Monitor, Real, Result};
 use lumex_gpu::{Backend, Cost, run_on};
 
 use self::lattice::Lattice;
-use self::trials::Plan;
 use self::scene::Scene;
+use self::trials::Plan;
 use crate::ctf::Optics;
-use crate::filters::images::Image;
+use crate::peaks::Particle;
 use crate::templates::{Model, Recipe, SoftMask};
 use crate::weighting::{self, Weighting};
 
@@ -23,20 +23,6 @@ const CORE_SECONDS: f64 = 15e-9;
 const KERNEL_SECONDS: f64 = 60e-12;
 /// For each value of the map, which the CPU pads and transforms.
 const MAP_SECONDS: f64 = 100e-9;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Particle {
-    /// From 0.
-    pub position: [f64; 2],
-    pub euler: [f64; 3],
-    pub defocus_offset: f64,
-}
-
-impl Particle {
-    fn pixel(&self) -> [u32; 2] {
-        self.position.map(|place| (place + 0.5) as u32)
-    }
-}
 
 /// How far a parameter may move either way, and its smallest move.
 #[derive(Debug, Clone, Copy)]
@@ -89,7 +75,7 @@ impl Matching<'_> {
     }
 }
 
-/// Each particle at its best, with its score there.
+/// Each particle at its best, with its score there. Their nearest pixels must be in the micrograph.
 pub fn run<T: Real>(
     matching: &Matching,
     particles: &[Particle],
@@ -97,8 +83,7 @@ pub fn run<T: Real>(
     device: Device,
     monitor: &Monitor,
 ) -> Result<Vec<(Particle, f64)>> {
-    let size = Image::only("micrograph", matching.micrograph)?.size;
-    require_inside(particles, size)?;
+    let size = [0, 1].map(|axis| matching.micrograph.length(axis));
     let (optics, box_size) = (&matching.optics, matching.box_size);
     let (image, weights) =
         weighting::weigh::<T>(matching.micrograph, optics, &matching.weighting, monitor)?;
@@ -110,7 +95,11 @@ pub fn run<T: Real>(
         mask: matching.mask,
     };
     let scene = Scene::new(image, size, recipe.width())?;
-    let plan = Plan { lattice: Lattice::new(limits, matching.peak_widths()), limits: *limits, size };
+    let plan = Plan {
+        lattice: Lattice::new(limits, matching.peak_widths()),
+        limits: *limits,
+        size,
+    };
 
     let trials = particles.len() * climb::usual_trials(&plan.lattice);
     let pixels = trials as f64 * (box_size * box_size) as f64;
@@ -131,18 +120,4 @@ pub fn run<T: Real>(
             climb::run(&plan, particles, &mut scorer, monitor)
         }
     })
-}
-
-fn require_inside(particles: &[Particle], [nx, ny]: [usize; 2]) -> Result<()> {
-    let is_inside = |place: f64, n: usize| place >= -0.5 && place < n as f64 - 0.5;
-    let is_outside = |p: &Particle| !(is_inside(p.position[0], nx) && is_inside(p.position[1], ny));
-    let Some(row) = particles.iter().position(is_outside) else {
-        return Ok(());
-    };
-    let [x, y] = (particles[row].position).map(|place| lumex_base::describe_number(place + 1.0));
-    Err(Error::bad_value(format!(
-        "p.x and p.y must lie in the micrograph, from (1, 1) to ({nx}, {ny}), but particle {} is \
-         at ({x}, {y})",
-        row + 1
-    )))
 }

@@ -21,12 +21,16 @@ pub struct Plan {
 impl Plan {
     /// The pixels that a particle may move to.
     pub fn window(&self, particle: &Particle) -> [RangeInclusive<u32>; 2] {
-        let (centre, shift) = (particle.pixel(), self.limits.shift as u32);
+        let (centre, shift) = (pixel(particle), self.limits.shift as u32);
         [0, 1].map(|axis| {
             let last = self.size[axis] as u32 - 1;
             centre[axis].saturating_sub(shift)..=last.min(centre[axis] + shift)
         })
     }
+}
+
+pub fn pixel(particle: &Particle) -> [u32; 2] {
+    particle.position.map(|place| (place + 0.5) as u32)
 }
 
 #[derive(Clone, Copy)]
