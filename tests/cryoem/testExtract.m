@@ -43,6 +43,13 @@ function testNormalisingRemovesTheBackgroundsPlaneAndDeviation()
     end
 end
 
+function testRelionExtractsTheSame()
+    [x, y] = ndgrid(1:20, 1:15);
+    box = lumex.cryoem.extract(mod(x.^2 .* y, 17) + x, at(3, 13), 8, ...
+                               'Normalise', true, 'Invert', true);
+    assertClose(box, fixture('extracted', 'relionPeers.txt'), 1e-6);
+end
+
 function testAFlatBackgroundIsNotScaled()
     [image, expected] = deal(0.1 + zeros(30), zeros(12));
     [image(15, 15), expected(7, 7)] = deal(3.1, 3);

@@ -31,7 +31,7 @@ end
 function operators = relionOperators(group)
     eulers = [0 0 0];
     if ~strcmp(group, 'C1')
-        eulers = [eulers; fixture(group, 'relionSymmetry.txt')];
+        eulers = [eulers; fixture(group, 'relionPeers.txt')];
     end
     operators = cellfun(@matrixOf, num2cell(eulers, 2), 'UniformOutput', false);
 end

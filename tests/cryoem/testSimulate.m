@@ -13,8 +13,10 @@ end
 
 function testAParticleIsItsProjectionThroughTheCtf()
 % The second lies between pixels, and its spread leaves the micrograph without wrapping round.
-    map = blobMap(32);
+    map = blobMap(33);
     projection = lumex.cryoem.project(map, [30 70 200], 'Device', 'cpu');
+    border = [projection(:, [1 end]); projection([1 end], 2:end - 1)'];
+    projection = projection - mean(border(:));
     [kx, ky] = imageFrequencies([301 255], 2);
     transfer = -referenceCtf(someOptics('defocusU', 15900, 'defocusV', 14900), kx, ky);
     noise = lumex.cryoem.simulate(map, someOptics(), [121 90], 'Particles', 0);
@@ -24,7 +26,7 @@ function testAParticleIsItsProjectionThroughTheCtf()
         expected = expected(1:121, 1:90);
         p = particle(centre(1), centre(2));
         signal = lumex.cryoem.simulate(map, someOptics(), [121 90], 'Particles', p) - noise;
-        assertClose(signal / norm(signal(:)), expected / norm(expected(:)), 1e-3);
+        assertClose(signal / norm(signal(:)), expected / norm(expected(:)), 3e-4);
     end
 end
 

@@ -5,11 +5,12 @@ function [micrograph, truth] = simulate(varargin)
 %
 %     MICROGRAPH = noise - sum over particles of a (CTF * projection)
 %
-%   where the noise is white with variance 1. The CTF spreads a particle beyond its box, by up to
-%   1024 pixels; what falls outside the micrograph is lost. Each particle's factor a is such that
-%   lumex.cryoem.search, with its default weighting and the right pose, scores it 'Score', give or
-%   take the noise's 1. That holds while the particles add little to the micrograph's power. Many
-%   strong ones are whitened away in part, unless the search is told the true 'NoisePower'.
+%   where the noise is white with variance 1, and a projection is taken less the mean of its
+%   border. The CTF spreads a particle beyond its box, by up to 1024 pixels; what falls outside the
+%   micrograph is lost. Each particle's factor a is such that lumex.cryoem.search, with its default
+%   weighting and the right pose, scores it 'Score', give or take the noise's 1. That holds while
+%   the particles add little to the micrograph's power. Many strong ones are whitened away in part,
+%   unless the search is told the true 'NoisePower'.
 %
 %   TRUTH lists the particles as lumex.cryoem.peaks does, with 'Score' for both score and z.
 %
