@@ -8,6 +8,8 @@ pub mod formats;
 pub mod fourier;
 #[cfg(any(feature = "octave", feature = "matlab"))]
 mod gateway;
+pub mod gisspa;
+pub mod job;
 pub mod merge;
 pub mod orientations;
 pub mod peaks;

@@ -3,6 +3,8 @@
 mod extract;
 mod files;
 mod filters;
+mod gisspa;
+mod job;
 mod merge;
 mod model;
 mod optics;
@@ -45,4 +47,18 @@ lumex_mex::gateway!("cryoem", {
 
     "extract" => extract::extract,
     "simulate" => simulate::simulate,
+
+    "readGisspaConfig" => gisspa::read_config,
+    "readGisspaList" => gisspa::read_list,
+
+    "digest" => job::digest,
+    "saveCheckpoint" => job::save,
+    "loadCheckpoint" => job::load,
+    "writeText" => job::write_text,
+    "locate" => job::locate,
+    "listFolder" => job::list,
+    "makeFolder" => job::make_folder,
+    "requireWritable" => job::require_writable,
+    "removeFile" => job::remove,
+    "threads" => job::thread_count,
 });

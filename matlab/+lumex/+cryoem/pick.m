@@ -1,0 +1,80 @@
+function [particles, survival] = pick(varargin)
+%PICK Find a map's particles in every micrograph of a RELION table.
+%   PARTICLES = lumex.cryoem.pick(MICROGRAPHS, MAP, FOLDER) searches each micrograph with its own
+%   CTF, and writes FOLDER/particles.star for RELION 3.1 or later. PARTICLES is that file's table.
+%   MICROGRAPHS is a STAR file such as micrographs_ctf.star, or a struct as from readStar. Its
+%   names are relative to the current folder or to one above the file; 3@name is an image of a
+%   stack. MAP is an MRC file, or a map or struct of projections as lumex.cryoem.search takes.
+%
+%   [PARTICLES, SURVIVAL] = lumex.cryoem.pick(...) also gives each micrograph's survival histogram.
+%
+%   A particle that lumex.cryoem.peaks finds at (x, y) has, and likewise in y,
+%
+%     rlnCoordinateX  = round(x) - 1                      pixels, from 0
+%     rlnOriginXAngst = (round(x) - x) * pixelSize        0 unless it is refined
+%     rlnDefocusU     = the micrograph's + defocusOffset
+%
+%   with its angles, the statistic as rlnAutopickFigureOfMerit, lumexScore, lumexZ, and the other
+%   columns of its micrograph. FOLDER/searches has a folder for each micrograph, with score.mrc and
+%   z.mrc (0 where not searched) and a checkpoint of about 32 bytes a pixel.
+%
+%   Everything is checked before the first search. After Ctrl-C or a kill, the same call resumes,
+%   and on the same device writes the very same files. Micrographs may be added, and the options of
+%   peaks and 'Refine' changed, without a new search. Any other change is the error changedInputs.
+%   Scores from other shards, pieces or devices agree within 1e-3.
+%
+%   Options:
+%     'MapPixelSize'  in Å; by default the MRC file's. Without either it is an error
+%     'AngularStep', 'InPlaneStep', 'Symmetry'
+%                     for lumex.cryoem.orientations: 2.5 degrees, 1.5 degrees and 'C1'
+%     'Orientations'  n x 3 [rot tilt psi], in place of those three
+%     'Refine'        false (default), true, or a cell array of lumex.cryoem.refine's options
+%     'Shard'         [k n] does only part k of every search, and returns []. Run k = 1..n at once,
+%                     on any machines that share FOLDER. Then 'merge' writes the results, or names
+%                     the unfinished shards; a call without 'Shard' finishes them first
+%     'Pieces'        checkpoints in each search or shard; by default one in about three minutes.
+%                     A search that has begun keeps its number
+%     'PixelSize', 'Voltage', 'Cs', 'AmplitudeContrast'
+%                     as for lumex.cryoem.readOptics
+%     'DefocusOffsets', 'Weighting', 'Overlap', 'Resolution', 'Contrast', 'PhaseFlipped',
+%     'NoisePower', 'Outliers', 'Box', 'Mask', 'Region', 'TileSize', 'Device', 'Precision'
+%                     as for lumex.cryoem.search
+%     'FalsePositives', 'Statistic', 'Threshold', 'Radius', 'MaxCount'
+%                     as for lumex.cryoem.peaks, in each micrograph
+%     'Progress'      false silences the reports of the whole job's time left
+%
+%   Example:
+%     [x, y, z] = ndgrid(-12:11);
+%     map = exp(-((x - 3).^2 + y.^2 + z.^2) / 3) + exp(-(x.^2 + (y + 4).^2 + (z - 2).^2) / 2);
+%     optics = struct('pixelSize', 4, 'voltage', 300, 'cs', 2.7, 'amplitudeContrast', 0.07, ...
+%                     'defocusU', 6000, 'defocusV', 5500, 'defocusAngle', 30);
+%     file = [tempname() '.mrc'];
+%     lumex.cryoem.writeMrc(file, lumex.cryoem.simulate(map, optics, [128 96], 'Particles', 2), 4);
+%     star.micrographs = struct('rlnMicrographName', {{file}}, 'rlnDefocusU', 6000, ...
+%                               'rlnDefocusV', 5500, 'rlnDefocusAngle', 30);
+%     particles = lumex.cryoem.pick(star, map, tempname(), 'MapPixelSize', 4, 'PixelSize', 4, ...
+%                                   'Voltage', 300, 'Cs', 2.7, 'AmplitudeContrast', 0.07, ...
+%                                   'AngularStep', 45, 'InPlaneStep', 45, 'Statistic', 'score');
+%     disp([particles.rlnCoordinateX, particles.rlnCoordinateY])
+%     delete(file);
+%
+%   See also lumex.cryoem.search, lumex.cryoem.peaks, lumex.cryoem.readGisspaConfig.
+
+name = 'lumex.cryoem.pick';
+started = tic;
+groups = struct2cell(lumex.internal.pickOptionNames());
+given = lumex.internal.checkArguments('cryoem', name, varargin, ...
+                                      {'micrographs', 'map', 'folder'}, [groups{:}]);
+try
+    job = lumex.internal.pickJob(given);
+    [searches, job.star, job.table] = lumex.internal.pickMicrographs(job, given);
+    job.pairs = lumex.internal.pickRehearsal(job, searches);
+    searches = lumex.internal.pickSurvey(job, searches);
+    [particles, survival] = lumex.internal.pickRun(job, searches);
+catch cause
+    error(lumex.internal.restatedError(cause, name));
+end
+run = lumex.lastRun();
+run.warnings = [];
+lumex.internal.callState('record', name, run, toc(started));
+end

@@ -1,0 +1,88 @@
+function job = pickJob(given)
+%PICKJOB What the micrographs of a call of lumex.cryoem.pick have in common.
+%   JOB has:
+%     folder, map, pieces, showsProgress
+%     shard, mayFinish   [k n] or []; and whether unfinished searches may be run
+%     search, peaks      the options of those functions
+%     refines, refine    whether to refine, and the options
+%     isOnGpu            whether a long search will run on a GPU
+
+caller = 'lumex.cryoem.pick';
+names = lumex.internal.pickOptionNames();
+if ~(ischar(given.folder) && isrow(given.folder))
+    lumex.internal.refuseArgument(caller, 'badClass', 'folder', given.folder, 'a folder''s name');
+end
+job.folder = given.folder;
+isCount = @(x) isscalar(x) && isfinite(x) && x >= 1 && x == round(x);
+job.pieces = lumex.internal.numericOption(caller, given, 'Pieces', [], isCount, ...
+                                          'a whole number from 1');
+job.showsProgress = lumex.internal.flagOption(caller, given, 'Progress', true);
+
+job.mayFinish = ~(isfield(given, 'Shard') && isequal(strcmpi(given.Shard, 'merge'), true));
+job.shard = [];
+if job.mayFinish
+    isShard = @(x) numel(x) == 2 && all(x == round(x)) && 1 <= x(1) && x(1) <= x(2) && x(2) <= 1e4;
+    job.shard = lumex.internal.numericOption(caller, given, 'Shard', [], isShard, ...
+        '[k n], whole numbers with 1 <= k <= n <= 10000, or ''merge''');
+end
+
+job.refine = lumex.internal.givenPairs(given, {'Device'});
+if isfield(given, 'Refine') && iscell(given.Refine)
+    job.refines = true;
+    job.refine = [reshape(given.Refine, 1, []), job.refine];
+else
+    job.refines = lumex.internal.flagOption(caller, given, 'Refine', false);
+end
+
+[job.map, mapPixelSize] = mapOf(caller, given);
+job.search = [{'MapPixelSize', mapPixelSize}, poses(given, isstruct(job.map)), ...
+              lumex.internal.givenPairs(given, [names.search, names.machine])];
+job.peaks = lumex.internal.givenPairs(given, names.peaks);
+
+device = getenv('LUMEX_DEVICE');
+if isfield(given, 'Device')
+    device = given.Device;
+end
+job.isOnGpu = ~(ischar(device) && isequal(strcmpi(device, 'cpu'), true)) && ...
+              ~isempty(lumex.devices());
+end
+
+function [map, pixelSize] = mapOf(caller, given)
+map = given.map;
+pixelSize = lumex.internal.positiveOption(caller, given, 'MapPixelSize', []);
+lack = 'the map is not a file, so its pixel size is unknown';
+if ischar(map)
+    lack = sprintf('the header of ''%s'' gives no pixel size, or unequal ones', map);
+    [map, header] = lumex.cryoem.readMrc(map, 'Progress', false);
+    sizes = header.pixelSize;
+    if isempty(pixelSize) && ~isempty(sizes) && all(sizes > 0 & abs(sizes / sizes(1) - 1) < 1e-4)
+        pixelSize = double(sizes(1));
+    end
+end
+if isempty(pixelSize)
+    error('lumex:noPixelSize', '%s; give ''MapPixelSize'' in angstroms.', lack);
+end
+end
+
+function options = poses(given, isStack)
+caller = 'lumex.cryoem.pick';
+if isStack
+    refuseBeside(given, {'AngularStep', 'Symmetry', 'Orientations'}, 'a stack of projections');
+    options = lumex.internal.givenPairs(given, {'InPlaneStep'});
+elseif isfield(given, 'Orientations')
+    refuseBeside(given, {'AngularStep', 'InPlaneStep', 'Symmetry'}, '''Orientations''');
+    options = {'Orientations', given.Orientations};
+else
+    step = lumex.internal.positiveOption(caller, given, 'AngularStep', 2.5);
+    inPlaneStep = lumex.internal.positiveOption(caller, given, 'InPlaneStep', 1.5);
+    symmetry = lumex.internal.givenPairs(given, {'Symmetry'});
+    options = {'Orientations', lumex.cryoem.orientations(step, inPlaneStep, symmetry{:})};
+end
+end
+
+function refuseBeside(given, names, other)
+names = names(isfield(given, names));
+if ~isempty(names)
+    error('lumex:badValue', '''%s'' cannot go with %s, which sets the views.', names{1}, other);
+end
+end

@@ -1,0 +1,77 @@
+function [searches, star, table] = pickMicrographs(job, given)
+%PICKMICROGRAPHS Read and check every micrograph of a call of lumex.cryoem.pick.
+%   SEARCHES has, for each row of TABLE, which is a block of STAR:
+%     name, file, section   as listed; where it is; and its place in a stack, or []
+%     optics, size, digest  the last of its pixels
+%     key                   the name of its folder
+
+star = given.micrographs;
+listedIn = 'here';
+if ischar(star)
+    listedIn = star;
+    star = lumex.cryoem.readStar(star);
+elseif ~isstruct(star)
+    lumex.internal.refuseArgument('lumex.cryoem.pick', 'badClass', 'micrographs', star, ...
+                                  'a STAR file''s name, or a struct as from readStar');
+end
+names = lumex.internal.pickOptionNames();
+overrides = lumex.internal.givenPairs(given, names.optics);
+[optics, table] = lumex.cryoem.readOptics(star, overrides{:});
+names = namesOf(table);
+
+[paths, sections] = lumex.internal.splitImageNames(names);
+files = lumex.internal.cryoemStore('locate', listedIn, sprintf('%s\n', paths{:}));
+searches = struct('name', names, 'file', files, 'section', sections, 'optics', num2cell(optics), ...
+                  'size', [], 'digest', '', 'key', '');
+started = tic;
+nextReport = 2;
+for k = 1:numel(searches)
+    searches(k) = inspected(searches(k));
+    if job.showsProgress && toc(started) > nextReport
+        fprintf('lumex.cryoem.pick: checked %d of %d micrographs\n', k, numel(searches));
+        nextReport = toc(started) + 30;
+    end
+end
+end
+
+function names = namesOf(table)
+if ~isfield(table, 'rlnMicrographName')
+    error('lumex:missingField', 'the table of micrographs has no column rlnMicrographName.');
+end
+names = table.rlnMicrographName;
+if isempty(names)
+    error('lumex:badSize', 'the table of micrographs has no rows.');
+elseif ~iscellstr(names) || any(cellfun('isempty', names)) %#ok<ISCLSTR>
+    error('lumex:badClass', 'rlnMicrographName must be a cell array of file names.');
+end
+names = names(:);
+[~, first, place] = unique(names, 'first');
+again = find(first(place) ~= (1:numel(names))', 1);
+if ~isempty(again)
+    error('lumex:badValue', ['rows %d and %d both name ''%s''; give a table of micrographs, ' ...
+          'such as micrographs_ctf.star, not one of particles.'], ...
+          first(place(again)), again, names{again});
+end
+end
+
+function search = inspected(search)
+[image, search.digest] = lumex.internal.pickImage(search);
+search.size = size(image);
+if ~all(isfinite(image(:)))
+    error('lumex:notFinite', 'micrograph ''%s'' holds NaN or Inf; mend it or remove its row.', ...
+          search.name);
+elseif all(image(:) == image(1))
+    error('lumex:badValue', 'micrograph ''%s'' is blank; remove its row.', search.name);
+end
+try
+    lumex.cryoem.ctf(search.optics, 0, 0);
+catch cause
+    error(lumex.internal.pickErrorAt(cause, search));
+end
+
+% The digest parts names that differ only in their folder, letter case or unusual characters.
+[~, base] = fileparts(search.name);
+base(~ismember(base, ['a':'z', 'A':'Z', '0':'9', '-'])) = '_';
+digest = lumex.internal.cryoemStore('digest', search.name);
+search.key = [base(1:min(end, 100)), '_', digest(1:12)];
+end

@@ -1,0 +1,87 @@
+function [particles, survival] = pickRun(job, searches)
+%PICKRUN Do what lumex.internal.pickSurvey found left to do, and write the results.
+
+progress = struct('shows', job.showsProgress, 'started', tic, 'nextReport', 2, 'total', 0, ...
+                  'left', 0, 'spent', 0);
+for search = searches'
+    seconds = lumex.internal.pickSeconds(job, search);
+    progress.total = progress.total + seconds / max([1, job.shard(2:end)]);
+    progress.left = progress.left + seconds * sum((1 - search.done) ./ search.shards(:, 2));
+end
+
+picks = cell(size(searches));
+for k = 1:numel(searches)
+    search = searches(k);
+    progress.micrograph = [k, numel(searches)];
+    try
+        if isempty(job.shard)
+            [picks{k}, progress] = picksOf(job, search, progress);
+            tidy(search.folder);
+        elseif ~isempty(search.shards)
+            image = lumex.internal.pickImage(search);
+            [~, progress] = lumex.internal.pickShard(job, search, image, search.shards, progress);
+        end
+    catch cause
+        error(lumex.internal.pickErrorAt(cause, search));
+    end
+end
+
+[particles, survival] = deal([]);
+if isempty(job.shard)
+    picks = vertcat(picks{:});
+    star = lumex.internal.pickStar(job, searches, picks);
+    lumex.cryoem.writeStar(fullfile(job.folder, 'particles.star'), star);
+    [particles, survival] = deal(star.particles, vertcat(picks.survival));
+end
+end
+
+function [picks, progress] = picksOf(job, search, progress)
+file = fullfile(search.folder, 'picks.checkpoint');
+if search.isPicked
+    [~, picks] = lumex.internal.pickLoad(file);
+    if ~isempty(picks)
+        return
+    end
+end
+image = lumex.internal.pickImage(search);
+[r, progress] = wholeSearch(job, search, image, progress);
+for name = {'score', 'z'}
+    mapFile = fullfile(search.folder, [name{1} '.mrc']);
+    if ~isfile(mapFile)
+        map = single(r.(name{1}));
+        map(~isfinite(map)) = 0;
+        lumex.cryoem.writeMrc(mapFile, map, search.optics.pixelSize, 'Progress', false);
+    end
+end
+
+[p, survival] = lumex.cryoem.peaks(r, job.peaks{:});
+if job.refines
+    progress = lumex.internal.pickProgress(progress, 'refinement', 0);
+    p = lumex.cryoem.refine(image, job.map, r, p, job.refine{:}, 'Progress', false);
+end
+picks = struct('p', p, 'survival', survival, 'box', r.box);
+head = struct('inputs', search.inputs, 'picking', search.picking);
+lumex.internal.cryoemStore('saveCheckpoint', file, head, picks);
+end
+
+function [r, progress] = wholeSearch(job, search, image, progress)
+[r, progress] = lumex.internal.pickShard(job, search, image, search.shards(1, :), progress);
+for shard = search.shards(2:end, :)'
+    [part, progress] = lumex.internal.pickShard(job, search, image, shard', progress);
+    r = lumex.cryoem.merge(r, part);
+end
+if size(search.shards, 1) > 1
+    head = struct('inputs', search.inputs, 'shard', [1 1], 'done', 1, 'pieces', 1);
+    lumex.internal.cryoemStore('saveCheckpoint', lumex.internal.pickCheckpoint(search, [1 1]), ...
+                               head, r, 'Progress', false);
+end
+end
+
+function tidy(folder)
+% Merged shards, and the temporary files of writers that were killed.
+names = lumex.internal.cryoemStore('listFolder', folder);
+isSpare = ~cellfun('isempty', regexp(names, '^(shard_\d+_of_\d+\.checkpoint|\.lumex\w{6})$'));
+for name = names(isSpare)'
+    lumex.internal.cryoemStore('removeFile', fullfile(folder, name{1}));
+end
+end
