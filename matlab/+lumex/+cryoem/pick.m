@@ -14,9 +14,9 @@ function [particles, survival] = pick(varargin)
 %     rlnOriginXAngst = (round(x) - x) * pixelSize        0 unless it is refined
 %     rlnDefocusU     = the micrograph's + defocusOffset
 %
-%   with its angles, the statistic as rlnAutopickFigureOfMerit, lumexScore, lumexZ, and the other
-%   columns of its micrograph. FOLDER/searches has a folder for each micrograph, with score.mrc and
-%   z.mrc (0 where not searched) and a checkpoint of about 32 bytes a pixel.
+%   with its angles, the search's statistic as rlnAutopickFigureOfMerit, lumexScore, lumexZ, and
+%   the other columns of its micrograph. FOLDER/searches has a folder for each micrograph, with
+%   score.mrc and z.mrc (0 where not searched) and a checkpoint of about 32 bytes a pixel.
 %
 %   Everything is checked before the first search. After Ctrl-C or a kill, the same call resumes,
 %   and on the same device writes the very same files. Micrographs may be added, and the options of
@@ -28,7 +28,8 @@ function [particles, survival] = pick(varargin)
 %     'AngularStep', 'InPlaneStep', 'Symmetry'
 %                     for lumex.cryoem.orientations: 2.5 degrees, 1.5 degrees and 'C1'
 %     'Orientations'  n x 3 [rot tilt psi], in place of those three
-%     'Refine'        false (default), true, or a cell array of lumex.cryoem.refine's options
+%     'Refine'        true refines each particle, to a fraction of a pixel and within one
+%                     'AngularStep'; a cell array gives lumex.cryoem.refine's options. Default false
 %     'Shard'         [k n] does only part k of every search, and returns []. Run k = 1..n at once,
 %                     on any machines that share FOLDER. Then 'merge' writes the results, or names
 %                     the unfinished shards; a call without 'Shard' finishes them first
@@ -67,7 +68,8 @@ given = lumex.internal.checkArguments('cryoem', name, varargin, ...
                                       {'micrographs', 'map', 'folder'}, [groups{:}]);
 try
     job = lumex.internal.pickJob(given);
-    [searches, job.star, job.table] = lumex.internal.pickMicrographs(job, given);
+    [job.table, job.groups, optics] = lumex.internal.pickTable(given);
+    searches = lumex.internal.pickMicrographs(job, optics, given.micrographs);
     job.pairs = lumex.internal.pickRehearsal(job, searches);
     searches = lumex.internal.pickSurvey(job, searches);
     [particles, survival] = lumex.internal.pickRun(job, searches);

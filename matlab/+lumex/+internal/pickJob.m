@@ -18,7 +18,7 @@ job.pieces = lumex.internal.numericOption(caller, given, 'Pieces', [], isCount, 
                                           'a whole number from 1');
 job.showsProgress = lumex.internal.flagOption(caller, given, 'Progress', true);
 
-job.mayFinish = ~(isfield(given, 'Shard') && isequal(strcmpi(given.Shard, 'merge'), true));
+job.mayFinish = ~(isfield(given, 'Shard') && ischar(given.Shard) && strcmpi(given.Shard, 'merge'));
 job.shard = [];
 if job.mayFinish
     isShard = @(x) numel(x) == 2 && all(x == round(x)) && 1 <= x(1) && x(1) <= x(2) && x(2) <= 1e4;
@@ -26,25 +26,26 @@ if job.mayFinish
         '[k n], whole numbers with 1 <= k <= n <= 10000, or ''merge''');
 end
 
-job.refine = lumex.internal.givenPairs(given, {'Device'});
+[job.map, mapPixelSize] = mapOf(caller, given);
+step = lumex.internal.positiveOption(caller, given, 'AngularStep', 2.5);
+job.search = [{'MapPixelSize', mapPixelSize}, poses(given, step, isstruct(job.map)), ...
+              lumex.internal.givenPairs(given, [names.search, names.machine])];
+job.peaks = lumex.internal.givenPairs(given, names.peaks);
+
+job.refine = [{'Subpixel', true, 'AngularRange', min(step, 45)}, ...
+              lumex.internal.givenPairs(given, {'Device'})];
 if isfield(given, 'Refine') && iscell(given.Refine)
     job.refines = true;
-    job.refine = [reshape(given.Refine, 1, []), job.refine];
+    job.refine = [job.refine, reshape(given.Refine, 1, [])];
 else
     job.refines = lumex.internal.flagOption(caller, given, 'Refine', false);
 end
-
-[job.map, mapPixelSize] = mapOf(caller, given);
-job.search = [{'MapPixelSize', mapPixelSize}, poses(given, isstruct(job.map)), ...
-              lumex.internal.givenPairs(given, [names.search, names.machine])];
-job.peaks = lumex.internal.givenPairs(given, names.peaks);
 
 device = getenv('LUMEX_DEVICE');
 if isfield(given, 'Device')
     device = given.Device;
 end
-job.isOnGpu = ~(ischar(device) && isequal(strcmpi(device, 'cpu'), true)) && ...
-              ~isempty(lumex.devices());
+job.isOnGpu = ~(ischar(device) && strcmpi(device, 'cpu')) && ~isempty(lumex.devices());
 end
 
 function [map, pixelSize] = mapOf(caller, given)
@@ -54,9 +55,8 @@ lack = 'the map is not a file, so its pixel size is unknown';
 if ischar(map)
     lack = sprintf('the header of ''%s'' gives no pixel size, or unequal ones', map);
     [map, header] = lumex.cryoem.readMrc(map, 'Progress', false);
-    sizes = header.pixelSize;
-    if isempty(pixelSize) && ~isempty(sizes) && all(sizes > 0 & abs(sizes / sizes(1) - 1) < 1e-4)
-        pixelSize = double(sizes(1));
+    if isempty(pixelSize) && isscalar(header.pixelSize) && header.pixelSize > 0
+        pixelSize = header.pixelSize;
     end
 end
 if isempty(pixelSize)
@@ -64,7 +64,7 @@ if isempty(pixelSize)
 end
 end
 
-function options = poses(given, isStack)
+function options = poses(given, step, isStack)
 caller = 'lumex.cryoem.pick';
 if isStack
     refuseBeside(given, {'AngularStep', 'Symmetry', 'Orientations'}, 'a stack of projections');
@@ -73,7 +73,6 @@ elseif isfield(given, 'Orientations')
     refuseBeside(given, {'AngularStep', 'InPlaneStep', 'Symmetry'}, '''Orientations''');
     options = {'Orientations', given.Orientations};
 else
-    step = lumex.internal.positiveOption(caller, given, 'AngularStep', 2.5);
     inPlaneStep = lumex.internal.positiveOption(caller, given, 'InPlaneStep', 1.5);
     symmetry = lumex.internal.givenPairs(given, {'Symmetry'});
     options = {'Orientations', lumex.cryoem.orientations(step, inPlaneStep, symmetry{:})};

@@ -1,24 +1,15 @@
-function [searches, star, table] = pickMicrographs(job, given)
+function searches = pickMicrographs(job, optics, source)
 %PICKMICROGRAPHS Read and check every micrograph of a call of lumex.cryoem.pick.
-%   SEARCHES has, for each row of TABLE, which is a block of STAR:
+%   SOURCE is the STAR file or struct. SEARCHES has, for each row of JOB.table:
 %     name, file, section   as listed; where it is; and its place in a stack, or []
 %     optics, size, digest  the last of its pixels
 %     key                   the name of its folder
 
-star = given.micrographs;
-listedIn = 'here';
-if ischar(star)
-    listedIn = star;
-    star = lumex.cryoem.readStar(star);
-elseif ~isstruct(star)
-    lumex.internal.refuseArgument('lumex.cryoem.pick', 'badClass', 'micrographs', star, ...
-                                  'a STAR file''s name, or a struct as from readStar');
+listedIn = fullfile('.', 'table');
+if ischar(source)
+    listedIn = source;
 end
-names = lumex.internal.pickOptionNames();
-overrides = lumex.internal.givenPairs(given, names.optics);
-[optics, table] = lumex.cryoem.readOptics(star, overrides{:});
-names = namesOf(table);
-
+names = job.table.rlnMicrographName;
 [paths, sections] = lumex.internal.splitImageNames(names);
 files = lumex.internal.cryoemStore('locate', listedIn, sprintf('%s\n', paths{:}));
 searches = struct('name', names, 'file', files, 'section', sections, 'optics', num2cell(optics), ...
@@ -31,26 +22,6 @@ for k = 1:numel(searches)
         fprintf('lumex.cryoem.pick: checked %d of %d micrographs\n', k, numel(searches));
         nextReport = toc(started) + 30;
     end
-end
-end
-
-function names = namesOf(table)
-if ~isfield(table, 'rlnMicrographName')
-    error('lumex:missingField', 'the table of micrographs has no column rlnMicrographName.');
-end
-names = table.rlnMicrographName;
-if isempty(names)
-    error('lumex:badSize', 'the table of micrographs has no rows.');
-elseif ~iscellstr(names) || any(cellfun('isempty', names)) %#ok<ISCLSTR>
-    error('lumex:badClass', 'rlnMicrographName must be a cell array of file names.');
-end
-names = names(:);
-[~, first, place] = unique(names, 'first');
-again = find(first(place) ~= (1:numel(names))', 1);
-if ~isempty(again)
-    error('lumex:badValue', ['rows %d and %d both name ''%s''; give a table of micrographs, ' ...
-          'such as micrographs_ctf.star, not one of particles.'], ...
-          first(place(again)), again, names{again});
 end
 end
 

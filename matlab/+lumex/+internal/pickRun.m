@@ -55,11 +55,11 @@ for name = {'score', 'z'}
 end
 
 [p, survival] = lumex.cryoem.peaks(r, job.peaks{:});
+picks = struct('p', p, 'merit', p.(survival.statistic), 'survival', survival, 'box', r.box);
 if job.refines
     progress = lumex.internal.pickProgress(progress, 'refinement', 0);
-    p = lumex.cryoem.refine(image, job.map, r, p, job.refine{:}, 'Progress', false);
+    picks.p = lumex.cryoem.refine(image, job.map, r, p, job.refine{:}, 'Progress', false);
 end
-picks = struct('p', p, 'survival', survival, 'box', r.box);
 head = struct('inputs', search.inputs, 'picking', search.picking);
 lumex.internal.cryoemStore('saveCheckpoint', file, head, picks);
 end
@@ -68,7 +68,7 @@ function [r, progress] = wholeSearch(job, search, image, progress)
 [r, progress] = lumex.internal.pickShard(job, search, image, search.shards(1, :), progress);
 for shard = search.shards(2:end, :)'
     [part, progress] = lumex.internal.pickShard(job, search, image, shard', progress);
-    r = lumex.cryoem.merge(r, part);
+    r = lumex.cryoem.mergeShards(r, part);
 end
 if size(search.shards, 1) > 1
     head = struct('inputs', search.inputs, 'shard', [1 1], 'done', 1, 'pieces', 1);

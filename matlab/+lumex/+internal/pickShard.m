@@ -29,8 +29,11 @@ while head.done < head.pieces
                                'Progress', false);
     if head.done == 1
         r = part;
+        % Maps may have outlived checkpoints of other inputs.
+        lumex.internal.cryoemStore('removeFile', fullfile(search.folder, 'score.mrc'));
+        lumex.internal.cryoemStore('removeFile', fullfile(search.folder, 'z.mrc'));
     else
-        r = lumex.cryoem.merge(r, part);
+        r = lumex.cryoem.mergeShards(r, part);
     end
     lumex.internal.cryoemStore('makeFolder', search.folder);
     lumex.internal.cryoemStore('saveCheckpoint', file, head, r, 'Progress', false);

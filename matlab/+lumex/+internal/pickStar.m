@@ -5,7 +5,7 @@ optics = vertcat(searches.optics);
 [star.optics, groups] = opticsBlock(job, optics, [picks.box]');
 
 found = [picks.p];
-column = @(name) vertcat(zeros(0, 1), found.(name));
+column = @(name) vertcat(found.(name));
 rows = reshape(repelem(1:numel(found), cellfun('prodofsize', {found.x})), [], 1);
 own = @(name) reshape([optics(rows).(name)], [], 1);
 [x, y] = deal(column('x'), column('y'));
@@ -23,7 +23,7 @@ particles.rlnDefocusU = own('defocusU') + column('defocusOffset');
 particles.rlnDefocusV = own('defocusV') + column('defocusOffset');
 particles.rlnDefocusAngle = own('defocusAngle');
 particles.rlnOpticsGroup = reshape(groups(rows), [], 1);
-particles.rlnAutopickFigureOfMerit = column(picks(1).survival.statistic);
+particles.rlnAutopickFigureOfMerit = vertcat(picks.merit);
 particles.lumexScore = column('score');
 particles.lumexZ = column('z');
 
@@ -41,9 +41,8 @@ end
 function [block, groups] = opticsBlock(job, optics, boxes)
 % The table's own groups keep their numbers and columns, unless their members differ.
 listed = zeros(size(optics));
-if isfield(job.star, 'optics') && isfield(job.star.optics, 'rlnOpticsGroup') && ...
-   isfield(job.table, 'rlnOpticsGroup')
-    [~, listed] = ismember(job.table.rlnOpticsGroup(:), job.star.optics.rlnOpticsGroup);
+if isfield(job.groups, 'rlnOpticsGroup') && isfield(job.table, 'rlnOpticsGroup')
+    [~, listed] = ismember(job.table.rlnOpticsGroup, job.groups.rlnOpticsGroup);
 end
 values = [[optics.pixelSize]; [optics.voltage]; [optics.cs]; [optics.amplitudeContrast]]';
 [kinds, ~, groups] = unique([listed, values, boxes], 'rows');
@@ -51,8 +50,7 @@ numbers = (1:size(kinds, 1))';
 
 block = struct();
 if all(listed > 0)
-    block = structfun(@(column) reshape(column(kinds(:, 1)), [], 1), job.star.optics, ...
-                      'UniformOutput', false);
+    block = structfun(@(column) column(kinds(:, 1)), job.groups, 'UniformOutput', false);
 end
 keepsGroups = all(listed > 0) && all(diff(kinds(:, 1)) > 0);
 if keepsGroups

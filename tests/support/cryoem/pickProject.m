@@ -10,12 +10,7 @@ function [project, cleanup] = pickProject()
     mkdir(folder);
     cleanup = onCleanup(@() removeFolder(folder));
     project.folder = folder;
-    [x, y, z] = ndgrid(-12:11);
-    map = 0;
-    for atom = [5 0 1; -4 3 -2; 0 -5 3; 2 4 5; -3 -2 -5; 1 1 -1; -5 -3 2]'
-        map = map + exp(-((x - atom(1)).^2 + (y - atom(2)).^2 + (z - atom(3)).^2) / 2);
-    end
-    project.map = single(map);
+    project.map = single(blobMap(24));
     project.mapFile = fullfile(folder, 'map.mrc');
     lumex.cryoem.writeMrc(project.mapFile, project.map, 3);
     k = (1:14)';

@@ -38,7 +38,9 @@ fn value_of(node: Node) -> Value {
         Node::Text(text) => Value::Text(text),
         Node::List(items) => Value::Cell(items.into_iter().map(value_of).collect()),
         Node::Fields(fields) => {
-            let valued = fields.into_iter().map(|(name, item)| (name, value_of(item)));
+            let valued = fields
+                .into_iter()
+                .map(|(name, item)| (name, value_of(item)));
             let (fields, row) = valued.unzip();
             let rows = vec![row];
             Value::Structs { fields, rows }

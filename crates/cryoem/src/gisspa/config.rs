@@ -69,7 +69,10 @@ fn setting(line: &Line) -> Result<Setting> {
         let keys = KEYS.map(|known| known.0).join(", ");
         line.bad(format!("the key is unknown; GisSPA's are {keys}"))
     })?;
-    let remark = [" #", "\t#"].iter().filter_map(|mark| value.find(mark)).min();
+    let remark = [" #", "\t#"]
+        .iter()
+        .filter_map(|mark| value.find(mark))
+        .min();
     let text = unquoted(&value[..remark.unwrap_or(value.len())]);
     let number = match kind {
         Kind::File => None,

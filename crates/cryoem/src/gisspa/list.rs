@@ -51,7 +51,9 @@ impl Pairs<'_> {
     fn micrometres(&self, key: &str) -> Result<f64> {
         match self.numbers(key)? {
             [value] if value.abs() <= LARGEST_DEFOCUS => Ok(value * ANGSTROMS_PER_MICROMETRE),
-            [value] => Err((self.line).bad(format!("{key} is {value}, but must be in micrometres"))),
+            [value] => {
+                Err((self.line).bad(format!("{key} is {value}, but must be in micrometres")))
+            }
         }
     }
 

@@ -160,8 +160,9 @@ impl Decoder<'_> {
             _ if depth > DEEPEST_NESTING => Err(self.source.bad("it is nested too deeply")),
             TEXT => self.text().map(Node::Text),
             LIST => self.several(|own| own.node(depth + 1)).map(Node::List),
-            FIELDS => (self.several(|own| Ok((own.text()?, own.node(depth + 1)?))))
-                .map(Node::Fields),
+            FIELDS => {
+                (self.several(|own| Ok((own.text()?, own.node(depth + 1)?)))).map(Node::Fields)
+            }
             tag => {
                 let class = CLASSES.get(tag).copied();
                 let class = class.ok_or_else(|| self.source.bad("a tag is unknown"))?;
