@@ -5,6 +5,8 @@ pub mod gpu;
 pub mod project;
 mod sampling;
 mod shaping;
+#[cfg(test)]
+mod tests;
 
 use lumex_base::Elements;
 
