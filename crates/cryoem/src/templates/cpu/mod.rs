@@ -1,5 +1,6 @@
 //! Templates and projections on the CPU.
 
+mod interpolation;
 mod lines;
 mod slicer;
 mod spectrum;

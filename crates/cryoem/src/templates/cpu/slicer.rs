@@ -5,6 +5,7 @@ use num_complex::Complex;
 use num_traits::Zero;
 use rustfft::FftDirection;
 
+use super::interpolation::cut;
 use super::lines::Lines;
 use super::spectrum::{self, Transformer};
 use crate::templates::sampling::{Sampling, Slice, wrapped};
@@ -123,41 +124,4 @@ impl<T: Real> Worker<T> {
             }
         }
     }
-}
-
-/// Interpolates a slice in a volume, or in a plane if `FLAT`.
-fn cut<T: Real, const FLAT: bool>(
-    sampling: &Sampling,
-    spectrum: &[Complex<T>],
-    slice: &Slice,
-    values: &mut [Complex<T>],
-) {
-    let (pitch, plane, reach) = (sampling.pitch(), sampling.plane_length(), sampling.reach);
-    let split = |position: f64| {
-        let whole = position as i32;
-        (whole as usize, T::from_double(position - f64::from(whole)))
-    };
-    let blend = |a: Complex<T>, b: Complex<T>, part: T| a + (b - a) * part;
-    let [across, down] = slice.axes;
-    values.fill(Complex::zero());
-    sampling.frequencies().for_each(|(place, [kx, ky])| {
-        let along = |axis: usize| kx as f64 * across[axis] + ky as f64 * down[axis];
-        // The half with negative kx is the conjugate of the other.
-        let sign = 1.0_f64.copysign(along(0));
-        let (x, part_x) = split(sign * along(0));
-        let (y, part_y) = split(sign * along(1) + reach as f64);
-        let bilinear = |start: usize| {
-            let square = &spectrum[start + y * pitch + x..][..pitch + 2];
-            let near = blend(square[0], square[1], part_x);
-            let far = blend(square[pitch], square[pitch + 1], part_x);
-            blend(near, far, part_y)
-        };
-        let value = if FLAT {
-            bilinear(0)
-        } else {
-            let (z, part_z) = split(sign * along(2) + reach as f64);
-            blend(bilinear(z * plane), bilinear((z + 1) * plane), part_z)
-        };
-        values[place] = Complex::new(value.re, value.im * T::from_double(sign));
-    });
 }

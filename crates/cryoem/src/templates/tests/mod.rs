@@ -1,15 +1,14 @@
-//! The makers on the CPU and on each GPU, against sums over the voxels and the frequencies.
+//! The makers on the CPU and on each GPU.
 
-use std::f64::consts::{PI, TAU};
+mod direct;
 
 use lumex_base::{Elements, Error, Monitor, Real};
 use lumex_gpu::{inventory, run_on_gpu};
-use num_complex::Complex64;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use self::direct::direct_template;
 use super::{Filter, Model, Pose, Recipe, SoftMask, cpu, gpu};
-use crate::rotation;
 
 fn noise(index: usize) -> f64 {
     ((index as f64 + 0.3).powi(2) * 0.754_877_666).fract() - 0.4
@@ -47,74 +46,6 @@ fn poses(count: usize, views: Option<usize>) -> Vec<Pose> {
         }
     };
     (0..count).map(pose).collect()
-}
-
-/// The interpolated spectrum at a frequency, in periods a voxel, of a model padded to `padded`.
-fn direct_sample(model: &Model, view: usize, frequency: [f64; 3], padded: f64) -> Complex64 {
-    let size = model.size;
-    let voxels = size.pow(if model.views.is_some() { 2 } else { 3 });
-    let term = |(index, value): (usize, &f64)| {
-        let z = model.views.map_or(index / size / size, |_| size / 2);
-        let offset = [index % size, index / size % size, z].map(|i| i as f64 - (size / 2) as f64);
-        let angle = (PI * offset[0].hypot(offset[1]).hypot(offset[2]) / padded).max(1e-20);
-        let wave = |axis: usize| {
-            let position = frequency[axis] * padded;
-            let part = position - position.floor();
-            let at = |node: f64| Complex64::cis(-TAU * node * offset[axis] / padded);
-            at(position.floor()) * (1.0 - part) + at(position.floor() + 1.0) * part
-        };
-        wave(0) * wave(1) * wave(2) * value * (angle / angle.sin()).powi(2)
-    };
-    let values = &model.values.values()[view * voxels..][..voxels];
-    values.iter().enumerate().map(term).sum()
-}
-
-fn direct_template(recipe: &Recipe, pose: &Pose) -> Vec<f64> {
-    let (model, filter, size) = (&recipe.model, &recipe.filter, recipe.box_size);
-    let voxels = size as f64 * recipe.pixel_size / model.pixel_size;
-    let padded = 2.0 * voxels.round().max(model.size.max(4) as f64);
-    let (half, [across, down, _]) = (recipe.width() as i32 / 2, rotation::matrix(pose.euler));
-    let line = || (-half..=half).map(f64::from);
-    let square = || line().flat_map(|y| line().map(move |x| (x, y)));
-    let slice: Vec<_> = (square())
-        .filter(|(x, y)| x.hypot(*y) <= voxels.min(size as f64) / 2.0 + 1e-9)
-        .map(|(x, y)| {
-            let frequency = [0, 1, 2].map(|axis| (x * across[axis] + y * down[axis]) / voxels);
-            (x, y, direct_sample(model, pose.view, frequency, padded))
-        })
-        .collect();
-    let mut image = vec![0.0; recipe.width().pow(2)];
-    for &(kx, ky, mut value) in &slice {
-        if filter.flattens {
-            let shell = (slice.iter()).filter(|k| k.0.hypot(k.1).round() == kx.hypot(ky).round());
-            let power: f64 = shell.clone().map(|k| k.2.norm_sqr()).sum();
-            value /= (power / shell.count() as f64).sqrt();
-        }
-        let row = if kx < 0.0 { -ky } else { ky }.rem_euclid(size as f64) as usize;
-        let entry = row * (size / 2 + 1) + kx.abs() as usize;
-        let turns = filter.turns[entry] + pose.defocus_offset * filter.turns_per_angstrom[entry];
-        value *= filter.gain[entry] * (TAU * turns).sin();
-        for (pixel, (x, y)) in image.iter_mut().zip(square()) {
-            *pixel += (value * Complex64::cis(TAU * (kx * x + ky * y) / size as f64)).re;
-        }
-    }
-    let border =
-        (image.iter().zip(square())).filter(|p| p.1.0.abs().max(p.1.1.abs()) == half.into());
-    let level = border.map(|pixel| pixel.0).sum::<f64>() / f64::from(8 * half);
-    let weight = |(x, y): (f64, f64)| {
-        recipe.mask.map_or(1.0, |mask| {
-            let beyond = (x.hypot(y) * recipe.pixel_size - mask.diameter / 2.0) / mask.edge;
-            (PI / 2.0 * beyond.clamp(0.0, 1.0)).cos().powi(2)
-        })
-    };
-    let weights: Vec<_> = square().map(weight).collect();
-    (image.iter_mut().zip(&weights)).for_each(|(pixel, weight)| *pixel = (*pixel - level) * weight);
-    if filter.flattens && recipe.mask.is_some() {
-        let mean = image.iter().sum::<f64>() / weights.iter().sum::<f64>();
-        (image.iter_mut().zip(&weights)).for_each(|(pixel, weight)| *pixel -= mean * weight);
-    }
-    let norm = image.iter().map(|pixel| pixel * pixel).sum::<f64>().sqrt();
-    image.iter().map(|pixel| pixel / norm).collect()
 }
 
 /// The templates of each back end, made in calls of so many poses.
@@ -250,4 +181,17 @@ fn building_can_be_interrupted() {
     monitor.cancel();
     let maker = cpu::Maker::<f32>::new(&recipe, &monitor);
     assert_eq!(maker.err(), Some(Error::Interrupted));
+}
+
+#[test]
+fn large_boxes_agree_between_precisions_and_back_ends() {
+    let values = values();
+    let mut recipe = recipe(model(&values, 60, Some(1), 1.5), 530, 300.0, true);
+    recipe.mask = Some(SoftMask {
+        diameter: 90.0,
+        edge: 18.0,
+    });
+    let poses = &poses(2, Some(1))[1..];
+    let expected = made::<f64>(&recipe, poses, 2, usize::MAX).remove(0);
+    assert_near(&made::<f32>(&recipe, poses, 2, usize::MAX), &expected, 1e-6);
 }
