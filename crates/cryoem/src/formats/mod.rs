@@ -1,1 +1,4 @@
-//! To come.
+//! The field's two file formats: MRC for images and maps, STAR for tables.
+
+pub mod mrc;
+pub mod star;
