@@ -9,6 +9,10 @@ template <typename T> __device__ inline Complex<T> operator+(Complex<T> a, Compl
     return {a.re + b.re, a.im + b.im};
 }
 
+template <typename T> __device__ inline Complex<T> operator-(Complex<T> a, Complex<T> b) {
+    return {a.re - b.re, a.im - b.im};
+}
+
 template <typename T> __device__ inline Complex<T> operator*(Complex<T> a, T b) {
     return {a.re * b, a.im * b};
 }

@@ -38,10 +38,6 @@ template <class T> struct Filtering {
 // Keeps every stage free of bank conflicts.
 __device__ inline int slot(int index) { return index ^ (index >> 3 & 15); }
 
-template <class T> __device__ Complex<T> operator-(Complex<T> a, Complex<T> b) {
-    return {a.re - b.re, a.im - b.im};
-}
-
 // The DFT of N values, with this sign in its exponent.
 template <int SIGN, int N, class T> __device__ void transform(Complex<T> (&values)[N]) {
     if constexpr (N > 1) {

@@ -1,12 +1,298 @@
-//! To come.
+//! `search` and `prepare`.
 
-use lumex_base::Result;
-use lumex_mex::{Call, Job};
+use flate2::Crc;
+use lumex_base::{Error, Placement, Result, describe_number, for_precision};
+use lumex_mex::{Argument, Call, Job, Output, Value};
+use rayon::prelude::*;
 
-pub fn search<'a>(_: &'a Call) -> Result<Job<'a>> {
-    todo!()
+use super::{model, optics, weighting};
+use crate::orientations::{Grid, Symmetry};
+use crate::search::{self, Hypotheses, MAP_NAMES, Method, Orientations, Region, Scoring, Search};
+
+/// Of the struct that `search` returns, which users store.
+const VERSION: usize = 1;
+const DEFAULT_STEP: f64 = 2.5;
+const DEFAULT_IN_PLANE_STEP: f64 = 1.5;
+const MOST_PLANES: usize = 10_000;
+const MOST_OFFSET: f64 = 1e6;
+/// Those that decide a score, which a result records.
+const SCORING_OPTIONS: [&str; 10] = [
+    "MapPixelSize",
+    "Box",
+    "Mask",
+    "Weighting",
+    "Overlap",
+    "Resolution",
+    "Contrast",
+    "PhaseFlipped",
+    "NoisePower",
+    "Outliers",
+];
+
+pub fn scoring<'a>(call: &'a Call) -> Result<Scoring<'a>> {
+    let micrograph = call.get("micrograph")?.array()?;
+    let optics = optics::read(call.get("optics")?)?;
+    let model = model::read(call, optics.pixel_size)?;
+    let scoring = Scoring {
+        micrograph,
+        weighting: weighting::read(call)?,
+        box_size: model::box_size(call, &model, optics.pixel_size)?,
+        mask: model::mask(call, optics.pixel_size)?,
+        optics,
+        model,
+    };
+    scoring.centres()?;
+    Ok(scoring)
 }
 
-pub fn prepare<'a>(_: &'a Call) -> Result<Job<'a>> {
-    todo!()
+fn some_eulers(given: &Argument) -> Result<Vec<[f64; 3]>> {
+    match model::eulers(given)? {
+        eulers if eulers.is_empty() => Err(Error::bad_size(given.mismatch("n x 3, with n from 1"))),
+        eulers => Ok(eulers),
+    }
+}
+
+fn orientations(call: &Call, scoring: &Scoring) -> Result<Orientations> {
+    let wanted = "a step above 0 and up to 360 degrees";
+    let step = |given: &Argument| given.number_that(wanted, |step| step > 0.0 && step <= 360.0);
+    let (listed, step) = (
+        call.option("Orientations", some_eulers)?,
+        call.option("InPlaneStep", step)?,
+    );
+    match (scoring.model.views, listed, step) {
+        (Some(_), Some(_), _) => Err(Error::bad_value(
+            "ready projections bring their own angles; give InPlaneStep, not Orientations",
+        )),
+        (None, _, Some(_)) => Err(Error::bad_value(
+            "InPlaneStep is for ready projections; for a map, give 'Orientations', \
+             lumex.cryoem.orientations(step, inPlaneStep)",
+        )),
+        (Some(_), None, step) => Ok(Orientations::Turned {
+            views: some_eulers(call.get("map")?.field("eulers")?)?,
+            step: step.unwrap_or(DEFAULT_IN_PLANE_STEP),
+        }),
+        (None, Some(eulers), None) => Ok(Orientations::Listed(eulers)),
+        (None, None, None) => {
+            let grid = Grid::new(DEFAULT_STEP, DEFAULT_IN_PLANE_STEP, Symmetry::default())?;
+            Ok(Orientations::Listed(grid.eulers().collect()))
+        }
+    }
+}
+
+fn defocus_offsets(given: &Argument) -> Result<Vec<f64>> {
+    let wanted = format!("1 to {MOST_PLANES} numbers of angstroms, each within {MOST_OFFSET} of 0");
+    if !(1..=MOST_PLANES).contains(&given.array()?.elements.len()) {
+        return Err(Error::bad_size(given.mismatch(&wanted)));
+    }
+    match given.numbers()? {
+        offsets if offsets.iter().all(|offset| offset.abs() <= MOST_OFFSET) => Ok(offsets),
+        _ => Err(Error::bad_value(given.mismatch(&wanted))),
+    }
+}
+
+fn shard(given: &Argument) -> Result<[usize; 2]> {
+    match given.fixed_numbers()? {
+        [k, n] if 1.0 <= k && k <= n && n <= 1e15 && k.fract() == 0.0 && n.fract() == 0.0 => {
+            Ok([k as usize, n as usize])
+        }
+        [k, n] => Err(Error::bad_value(format!(
+            "Shard must be [k n], whole numbers with k from 1 to n, but is [{} {}]",
+            describe_number(k),
+            describe_number(n)
+        ))),
+    }
+}
+
+fn most_tile(given: &Argument, box_size: usize) -> Result<usize> {
+    match given.count()? {
+        size if size >= box_size => Ok(size),
+        _ => Err(Error::bad_value(
+            given.mismatch(&format!("at least the box's {box_size} pixels")),
+        )),
+    }
+}
+
+fn given_options(call: &Call) -> Result<Value> {
+    let copy = |given: &Argument| match given.text() {
+        Ok(text) => Ok(text.into()),
+        Err(_) => {
+            let array = given.array()?;
+            Value::array(
+                array.shape,
+                array.elements.converted::<f64>()?.iter().copied(),
+            )
+        }
+    };
+    let (mut fields, mut values) = (Vec::new(), Vec::new());
+    for name in SCORING_OPTIONS {
+        if let Some(value) = call.option(name, copy)? {
+            fields.push(name.into());
+            values.push(value);
+        }
+    }
+    let rows = vec![values];
+    Ok(Value::Structs { fields, rows })
+}
+
+fn checksum(parts: &[&[u8]]) -> String {
+    let crc = |bytes: &[u8]| {
+        let mut crc = Crc::new();
+        crc.update(bytes);
+        crc.sum()
+    };
+    let pieces = parts.par_iter().flat_map(|bytes| bytes.par_chunks(4 << 20));
+    let sums: Vec<_> = pieces.map(crc).collect();
+    format!("{:08x}", crc(bytemuck::cast_slice(&sums)))
+}
+
+/// Tells the shards of one search from those of another. Stored shards hold it, so what goes into
+/// it must stay.
+fn fingerprint(search: &Search, tables: [&[u8]; 2]) -> String {
+    let Scoring {
+        micrograph,
+        optics,
+        weighting,
+        model,
+        box_size,
+        mask,
+    } = &search.scoring;
+    let orientations = &search.hypotheses.orientations;
+    let settings = [
+        &[
+            micrograph.length(0),
+            *box_size,
+            orientations.count(),
+            weighting.scheme as usize,
+        ]
+        .map(|n| n as f64)[..],
+        &[
+            optics.pixel_size,
+            optics.voltage,
+            optics.cs,
+            optics.amplitude_contrast,
+        ],
+        &[
+            optics.defocus[0],
+            optics.defocus[1],
+            optics.defocus_angle,
+            optics.phase_shift,
+        ],
+        &[
+            weighting.overlap,
+            weighting.contrast,
+            weighting.whitening.outliers,
+        ],
+        &[
+            u8::from(weighting.is_phase_flipped).into(),
+            model.pixel_size,
+        ],
+        &weighting.resolution.unwrap_or_default(),
+        &mask.map_or([0.0; 2], |mask| [mask.diameter, mask.edge]),
+        &orientations.pose(orientations.count() - 1, 0.0).euler,
+        &search.hypotheses.defocus_offsets,
+    ]
+    .concat();
+    let angles = bytemuck::cast_slice(orientations.listed());
+    let rest = checksum(&[
+        bytemuck::cast_slice(&settings),
+        angles,
+        tables[0],
+        tables[1],
+    ]);
+    checksum(&[micrograph.elements.bytes()]) + &checksum(&[model.values.bytes()]) + &rest
+}
+
+pub fn search<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (scoring, device) = (scoring(call)?, call.device()?);
+    let precision = call.precision(scoring.micrograph.class())?;
+    let orientations = orientations(call, &scoring)?;
+    let offsets = (call.option("DefocusOffsets", defocus_offsets)?).unwrap_or(vec![0.0]);
+    let shard = call.option("Shard", shard)?.unwrap_or([1, 1]);
+    let most_tile = call.option("TileSize", |given| most_tile(given, scoring.box_size))?;
+    let table = |name| {
+        Ok(call
+            .option(name, Argument::array)?
+            .filter(|given| !given.elements.is_empty()))
+    };
+    let tables: [Result<_>; 2] = ["Region", "NoisePower"].map(table);
+    let [region, noise_power] = tables;
+    let tables = [region?, noise_power?];
+    let region = (tables[0].map(|image| Region::new(image, scoring.size()))).transpose()?;
+    let methods = [("quickest", Method::Quickest), ("plain", Method::Plain)];
+    let method = call.option("Kernels", |given| given.choice(&methods))?;
+    let options = given_options(call)?;
+
+    let maps = vec![Output::real(precision.class(), &scoring.size()).lazily(); MAP_NAMES.len()];
+    Ok(Job::new(maps, move |mut maps, monitor| {
+        let hypotheses = Hypotheses::new(orientations, offsets, precision)?;
+        let search = Search {
+            part: hypotheses.shard(shard),
+            scoring,
+            hypotheses,
+            region,
+            most_tile: most_tile.unwrap_or(usize::MAX),
+            method: method.unwrap_or(Method::Quickest),
+        };
+        let maps: &mut [_; MAP_NAMES.len()] =
+            (&mut maps[..]).try_into().expect("one for each name");
+        for_precision!(precision, T => search.run::<T>(maps.each_mut().map(|map| map.values()), device, monitor))?;
+
+        let Search {
+            part,
+            hypotheses,
+            scoring,
+            ..
+        } = &search;
+        let tables = tables.map(|table| table.map_or(&[][..], |table| table.elements.bytes()));
+        let is_on_cpu = monitor.placement() == Some(Placement::Cpu);
+        let facts = [
+            ("hypotheses", hypotheses.count_in(part).into()),
+            ("box", scoring.box_size.into()),
+            ("optics", optics::value(&scoring.optics)),
+            ("options", options),
+            ("device", if is_on_cpu { "cpu" } else { "gpu" }.into()),
+            (
+                "part",
+                Value::array(
+                    &[1, 3],
+                    [part.start, part.end, hypotheses.pairs()].map(|n| n as f64),
+                )?,
+            ),
+            ("fingerprint", fingerprint(&search, tables).as_str().into()),
+            ("version", VERSION.into()),
+        ];
+        let maps = MAP_NAMES.into_iter().zip((0..).map(Value::Filled));
+        let (fields, values) =
+            (maps.chain(facts).map(|(name, value)| (name.into(), value))).unzip();
+        let rows = vec![values];
+        Ok(vec![Value::Structs { fields, rows }])
+    }))
+}
+
+pub fn prepare<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let (scoring, device) = (scoring(call)?, call.device()?);
+    let precision = call.precision(scoring.micrograph.class())?;
+    if scoring.model.views.is_some() {
+        return Err(Error::bad_class(
+            call.get("map")?.mismatch("a cube, n x n x n"),
+        ));
+    }
+    let orientations = Orientations::Listed(model::eulers(call.get("eulers")?)?);
+    let count = orientations.count();
+    let offsets = (call.option("DefocusOffsets", defocus_offsets)?).unwrap_or(vec![0.0]);
+    let width = scoring.box_size - (1 - scoring.box_size % 2);
+    let shapes = [&scoring.size()[..], &[width, width, count, offsets.len()]];
+    let outputs = shapes.map(|shape| Output::real(precision.class(), shape));
+    Ok(Job::new(outputs.into(), move |mut outputs, monitor| {
+        let mut poses = Vec::new();
+        lumex_base::memory::reserve(&mut poses, count * offsets.len())?;
+        for &offset in &offsets {
+            poses.extend((0..count).map(|index| orientations.pose(index, offset)));
+        }
+        let outputs: &mut [_; 2] = (&mut outputs[..]).try_into().expect("two were asked for");
+        for_precision!(precision, T => {
+            search::prepare::<T>(&scoring, &poses, outputs.each_mut().map(|output| output.values()), device, monitor)
+        })?;
+        Ok(vec![Value::Filled(0), Value::Filled(1)])
+    }))
 }

@@ -24,6 +24,7 @@ impl<T> Field<'_, T> {
 
 /// Two hypotheses travel as the real and imaginary part of one complex correlation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(i32)]
 pub enum Pairing {
     /// One template, and the same turned by 180°.
     Turned,

@@ -8,3 +8,8 @@ pub fn z_score(best: f64, mean: f64, sd: f64) -> f64 {
     let least = LEAST_DEVIATION * (mean * mean + sd * sd).sqrt();
     (best - mean).max(0.0) / sd.max(least).max(f64::MIN_POSITIVE)
 }
+
+/// Whether a pixel's mean takes away most of its best score.
+pub fn is_flat(mean: f64, sd: f64) -> bool {
+    sd < 0.1 * mean
+}

@@ -1,0 +1,252 @@
+//! The poses of a search, in the pairs that are correlated together.
+//!
+//! First come the orientations that have a partner half a turn away, each couple at every defocus.
+//! The others follow two at a time, with the defocus changing fastest. Shards are ranges of pairs,
+//! and users store them, so this order must stay.
+
+use std::ops::Range;
+
+use lumex_base::{Error, Precision, Result, memory, pieces};
+use rayon::prelude::*;
+
+use super::correlation::{Batch, Pairing};
+use crate::templates::Pose;
+
+const MOST_HYPOTHESES: usize = 4_000_000_000;
+const MOST_ORIENTATIONS: usize = 200_000_000;
+
+pub enum Orientations {
+    Listed(Vec<[f64; 3]>),
+    /// Those of ready projections, each turned in its plane by every multiple of the step.
+    Turned {
+        views: Vec<[f64; 3]>,
+        step: f64,
+    },
+}
+
+impl Orientations {
+    fn turns(&self) -> usize {
+        match self {
+            Self::Listed(_) => 1,
+            // A step such as 360 / 7 must not reach 360 by rounding.
+            Self::Turned { step, .. } => (360.0 / step - 1e-6).ceil().max(1.0) as usize,
+        }
+    }
+
+    pub fn listed(&self) -> &[[f64; 3]] {
+        match self {
+            Self::Listed(eulers) | Self::Turned { views: eulers, .. } => eulers,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.listed().len().saturating_mul(self.turns())
+    }
+
+    pub fn pose(&self, index: usize, defocus_offset: f64) -> Pose {
+        let (view, euler) = match self {
+            Self::Listed(eulers) => (0, eulers[index]),
+            Self::Turned { step, .. } => {
+                let turns = self.turns();
+                (index / turns, [0.0, 0.0, (index % turns) as f64 * step])
+            }
+        };
+        Pose {
+            view,
+            euler,
+            defocus_offset,
+        }
+    }
+
+    /// The orientation in the map of a pose from this list.
+    pub fn euler(&self, pose: &Pose) -> [f64; 3] {
+        match self {
+            Self::Turned { views, .. } if pose.euler[2] != 0.0 => {
+                let [rot, tilt, psi] = views[pose.view];
+                [rot, tilt, (psi + pose.euler[2]).rem_euclid(360.0)]
+            }
+            Self::Turned { views, .. } => views[pose.view],
+            Self::Listed(_) => pose.euler,
+        }
+    }
+}
+
+pub struct Hypotheses {
+    pub orientations: Orientations,
+    pub defocus_offsets: Vec<f64>,
+    couples: Vec<[u32; 2]>,
+    others: Vec<u32>,
+}
+
+impl Hypotheses {
+    pub fn new(
+        orientations: Orientations,
+        defocus_offsets: Vec<f64>,
+        precision: Precision,
+    ) -> Result<Self> {
+        let (count, planes) = (orientations.count(), defocus_offsets.len());
+        if count > MOST_ORIENTATIONS || count.saturating_mul(planes) > MOST_HYPOTHESES {
+            let message = format!(
+                "a search may have {MOST_ORIENTATIONS} orientations, and {MOST_HYPOTHESES} with \
+                 its defocus planes, but has {count} at {planes}"
+            );
+            return Err(Error::rejected("tooLarge", message));
+        }
+        let (couples, others) = couple(&orientations, precision)?;
+        Ok(Self {
+            orientations,
+            defocus_offsets,
+            couples,
+            others,
+        })
+    }
+
+    fn count(&self) -> usize {
+        self.orientations.count() * self.defocus_offsets.len()
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.count().div_ceil(2)
+    }
+
+    pub fn count_in(&self, pairs: &Range<usize>) -> usize {
+        (2 * pairs.end)
+            .min(self.count())
+            .saturating_sub(2 * pairs.start)
+    }
+
+    /// The pairs of shard `number` of `count`, from 1.
+    pub fn shard(&self, [number, count]: [usize; 2]) -> Range<usize> {
+        let end_of = |number| (self.pairs() as u128 * number as u128 / count as u128) as usize;
+        end_of(number - 1)..end_of(number)
+    }
+
+    pub fn pose(&self, slot: usize) -> Pose {
+        let planes = self.defocus_offsets.len();
+        let (orientation, plane) = match slot.checked_sub(2 * self.couples.len() * planes) {
+            None => (self.couples[slot / 2 / planes][slot % 2], slot / 2 % planes),
+            Some(rest) => (self.others[rest / planes], rest % planes),
+        };
+        (self.orientations).pose(orientation as usize, self.defocus_offsets[plane])
+    }
+
+    pub fn batches(&self, part: Range<usize>, length: usize) -> impl Iterator<Item = Batch> {
+        let (turned, full) = (
+            self.couples.len() * self.defocus_offsets.len(),
+            self.count() / 2,
+        );
+        let runs = [
+            (Pairing::Turned, 0..turned),
+            (Pairing::Distinct, turned..full),
+            (Pairing::Lone, full..self.pairs()),
+        ];
+        runs.into_iter().flat_map(move |(pairing, run)| {
+            let shared = run.start.max(part.start)..run.end.min(part.end);
+            pieces(shared, length).map(move |pairs| Batch { pairing, pairs })
+        })
+    }
+
+    /// Those whose templates a batch needs.
+    pub fn poses(&self, batch: &Batch) -> Vec<Pose> {
+        let slots = 2 * batch.pairs.start..2 * batch.pairs.end;
+        (slots
+            .step_by(2 / batch.pairing.templates())
+            .map(|slot| self.pose(slot)))
+        .collect()
+    }
+}
+
+/// The orientations that are half a turn apart, and the others, both in the list's order.
+fn couple(orientations: &Orientations, precision: Precision) -> Result<(Vec<[u32; 2]>, Vec<u32>)> {
+    // An angle between two of these steps moves a template by less than the precision can show.
+    let half_turn: u64 = match precision {
+        Precision::Single => 180 * 10_000,
+        Precision::Double => 180 * 100_000_000_000,
+    };
+    let place = |index: u32| {
+        let Pose { view, euler, .. } = orientations.pose(index as usize, 0.0);
+        let [rot, tilt, psi] = euler.map(|angle| {
+            (angle.rem_euclid(360.0) / 180.0 * half_turn as f64).round() as u64 % (2 * half_turn)
+        });
+        ([view as u64, rot, tilt, psi % half_turn], psi >= half_turn)
+    };
+    let count = orientations.count();
+    let mut sorted: Vec<([u64; 4], [u32; 2])> = memory::filled(count, ([0; 4], [0; 2]))?;
+    (sorted.par_iter_mut().zip(0..count as u32)).for_each(|(entry, index)| {
+        let (line, is_opposite) = place(index);
+        *entry = (line, [is_opposite.into(), index]);
+    });
+    sorted.par_sort_unstable();
+
+    const NONE: u32 = u32::MAX;
+    let mut partners = memory::filled(count, NONE)?;
+    for line in sorted.chunk_by(|a, b| a.0 == b.0) {
+        let (near, far) = line.split_at(line.partition_point(|entry| entry.1[0] == 0));
+        for ((_, [_, a]), (_, [_, b])) in near.iter().zip(far) {
+            (partners[*a as usize], partners[*b as usize]) = (*b, *a);
+        }
+    }
+    drop(sorted);
+    let alone = partners.iter().filter(|&&partner| partner == NONE).count();
+    let (mut couples, mut others) = (Vec::new(), Vec::new());
+    memory::reserve(&mut couples, (count - alone) / 2)?;
+    memory::reserve(&mut others, alone)?;
+    for (index, partner) in (0..).zip(partners) {
+        match partner {
+            NONE => others.push(index),
+            _ if partner > index => couples.push([index, partner]),
+            _ => {}
+        }
+    }
+    Ok((couples, others))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(6), ..Default::default() })]
+        #[test]
+        fn shards_and_batches_try_every_hypothesis_once(
+            angles in prop::collection::vec((0..2, -4..8), 1..30),
+            planes in 1..4_usize,
+            shards in 1..9_usize,
+            length in 1..6_usize,
+        ) {
+            let eulers: Vec<_> =
+                angles.iter().map(|&(rot, psi)| [rot.into(), 40.0, 0.1 + 90.0 * f64::from(psi)]).collect();
+            let offsets: Vec<_> = (0..planes).map(|plane| plane as f64).collect();
+            let list = Orientations::Listed(eulers.clone());
+            let all = Hypotheses::new(list, offsets.clone(), Precision::Double).unwrap();
+
+            let mut tried = Vec::new();
+            for batch in (1..=shards).flat_map(|k| all.batches(all.shard([k, shards]), length)) {
+                prop_assert_eq!(all.poses(&batch).len(), batch.pairs.len() * batch.pairing.templates());
+                let first = 2 * batch.pairs.start;
+                let poses: Vec<_> = (first..first + all.count_in(&batch.pairs)).map(|slot| all.pose(slot)).collect();
+                for pair in poses.chunks(2).filter(|_| batch.pairing == Pairing::Turned) {
+                    let apart = (pair[0].euler[2] - pair[1].euler[2]).rem_euclid(360.0);
+                    prop_assert!((apart - 180.0).abs() < 1e-9 && pair[0].euler[0] == pair[1].euler[0]);
+                    prop_assert_eq!(pair[0].defocus_offset, pair[1].defocus_offset);
+                }
+                tried.extend(poses.iter().map(|pose| (pose.euler, pose.defocus_offset)));
+            }
+            let mut wanted: Vec<_> =
+                eulers.iter().flat_map(|&euler| offsets.iter().map(move |&offset| (euler, offset))).collect();
+            for list in [&mut tried, &mut wanted] {
+                list.sort_by(|a, b| a.partial_cmp(b).unwrap());
+            }
+            prop_assert_eq!(tried, wanted);
+        }
+    }
+
+    #[test]
+    fn a_grid_rounded_to_single_is_still_coupled() {
+        let eulers = (0..300).map(|k| [10.0, 20.0, f64::from((1.2 * f64::from(k)) as f32)]);
+        let list = Orientations::Listed(eulers.collect());
+        assert_eq!(couple(&list, Precision::Single).unwrap().0.len(), 150);
+    }
+}

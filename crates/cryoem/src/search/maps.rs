@@ -1,0 +1,136 @@
+//! From the tally of the searched centres to maps of the micrograph's size.
+
+use std::ops::Range;
+
+use lumex_base::{Array, Error, Monitor, Real, Result, Warning, describe_shape};
+use rayon::prelude::*;
+
+use super::Search;
+use super::correlation::Field;
+use super::statistics::{is_flat, z_score};
+use super::sweep::Scores;
+
+pub const MAP_NAMES: [&str; 8] = [
+    "score",
+    "z",
+    "mean",
+    "sd",
+    "rot",
+    "tilt",
+    "psi",
+    "defocusOffset",
+];
+
+/// An image that is not 0 at the centres to search.
+pub struct Region<'a>(Array<'a>);
+
+impl<'a> Region<'a> {
+    pub fn new(image: Array<'a>, size: [usize; 2]) -> Result<Self> {
+        match image.shape == size {
+            true => Ok(Self(image)),
+            false => Err(Error::bad_size(format!(
+                "Region must have the micrograph's size, {}, but is {}",
+                describe_shape(&size),
+                describe_shape(image.shape)
+            ))),
+        }
+    }
+
+    /// Whether each of some centres of a row is to be searched.
+    fn row(&self, y: usize, xs: &Range<usize>) -> Vec<bool> {
+        let (start, mut values) = (y * self.0.length(0), vec![0.0_f64; xs.len()]);
+        (self.0.elements.slice(start + xs.start..start + xs.end)).read_into(&mut values);
+        values.iter().map(|value| value.abs() > 0.0).collect()
+    }
+
+    /// The smallest rectangle around those of `centres` that are to be searched.
+    pub fn bounds_within(&self, [xs, ys]: [Range<usize>; 2]) -> Result<[Range<usize>; 2]> {
+        let of_row = |y| {
+            let row = self.row(y, &xs);
+            let first = row.iter().position(|&inside| inside)?;
+            let last = row.iter().rposition(|&inside| inside)?;
+            Some([xs.start + first..xs.start + last + 1, y..y + 1])
+        };
+        let hull = |a: [Range<usize>; 2], b: [Range<usize>; 2]| {
+            [0, 1].map(|axis| a[axis].start.min(b[axis].start)..a[axis].end.max(b[axis].end))
+        };
+        (ys.into_par_iter().filter_map(of_row).reduce_with(hull)).ok_or_else(|| {
+            Error::bad_value("Region must hold a centre whose box is inside the micrograph")
+        })
+    }
+}
+
+/// The best raw score of some pixels, and whether its scores hardly vary.
+type Strongest = (f64, bool);
+
+pub fn write<T: Real>(
+    search: &Search,
+    field: &Field<T>,
+    scores: &Scores<T>,
+    maps: [&mut [T]; MAP_NAMES.len()],
+    monitor: &Monitor,
+) -> Result<()> {
+    let ([xs, ys], tally) = (&field.centres, &scores.tally);
+    let count = search.hypotheses.count_in(&search.part);
+    let mut rows_of = maps.map(|map| map.chunks_mut(field.size[0]));
+    let rows: Vec<_> = (0..field.size[1])
+        .map(|_| {
+            rows_of
+                .each_mut()
+                .map(|rows| rows.next().expect("a map has every row"))
+        })
+        .collect();
+    let stronger = |a: Strongest, b: Strongest| if b.0 > a.0 { b } else { a };
+    let none = (f64::NEG_INFINITY, false);
+
+    let write_row = |(y, mut row): (usize, [&mut [T]; MAP_NAMES.len()])| {
+        monitor.check()?;
+        row.iter_mut().for_each(|map| map.fill(T::nan()));
+        let mut strongest = none;
+        if !ys.contains(&y) {
+            return Ok(strongest);
+        }
+        let inside = search.region.as_ref().map(|region| region.row(y, xs));
+        for x in (0..xs.len()).filter(|&x| inside.as_ref().is_none_or(|inside| inside[x])) {
+            let index = (y - ys.start) * xs.len() + x;
+            let (best, mean) = (
+                tally.best[index].to_double(),
+                scores.mean[index].to_double(),
+            );
+            let variance = tally.squares[index] / count as f64 - mean * mean;
+            let sd = if count > 1 {
+                variance.max(0.0).sqrt()
+            } else {
+                0.0
+            };
+            let pose = search.hypotheses.pose(tally.slot[index] as usize);
+            let [rot, tilt, psi] = search.hypotheses.orientations.euler(&pose);
+            let z = if count > 1 {
+                z_score(best, mean, sd)
+            } else {
+                0.0
+            };
+            let values = [best, z, mean, sd, rot, tilt, psi, pose.defocus_offset];
+            for (map, value) in row.iter_mut().zip(values) {
+                map[xs.start + x] = T::from_double(value);
+            }
+            strongest = stronger(strongest, (best, is_flat(mean, sd)));
+        }
+        Ok(strongest)
+    };
+    let strongest = (rows.into_par_iter().enumerate().map(write_row))
+        .try_reduce(|| none, |a, b| Ok(stronger(a, b)))?;
+
+    let is_whole = search.part.len() == search.hypotheses.pairs();
+    if strongest.1 && is_whole && search.hypotheses.orientations.count() > 1 {
+        monitor.warn(Warning {
+            identifier: "flatScores",
+            message: "the strongest match scores alike in every orientation, as a round or very \
+                      symmetric particle does, so z will miss it; use lumex.cryoem.peaks(r, \
+                      'Statistic', 'score')"
+                .into(),
+            once: false,
+        });
+    }
+    Ok(())
+}
