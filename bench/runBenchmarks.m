@@ -23,7 +23,7 @@ function runBenchmarks(selection)
     % A workload runs on the GPU, on every core and on one core, unless it lists fewer.
     workloads = [csddWorkloads(); flimWorkloads(); flimFileWorkloads(); radioWorkloads()];
     workloads(:, 4) = {{'gpu', 'cpu', 'core'}};
-    workloads = [workloads; ctWorkloads()];
+    workloads = [workloads; ctWorkloads(); cryoemWorkloads()];
     hasGpu = ~isempty(lumex.devices());
     for k = 1:size(workloads, 1)
         [name, makeInput, call, runs] = workloads{k, :};

@@ -114,7 +114,7 @@ pub fn write<T: Real>(
             for (map, value) in row.iter_mut().zip(values) {
                 map[xs.start + x] = T::from_double(value);
             }
-            strongest = stronger(strongest, (best, is_flat(mean, sd)));
+            strongest = stronger(strongest, (best, is_flat(best, mean)));
         }
         Ok(strongest)
     };

@@ -9,7 +9,7 @@ pub fn z_score(best: f64, mean: f64, sd: f64) -> f64 {
     (best - mean).max(0.0) / sd.max(least).max(f64::MIN_POSITIVE)
 }
 
-/// Whether a pixel's mean takes away most of its best score.
-pub fn is_flat(mean: f64, sd: f64) -> bool {
-    sd < 0.1 * mean
+/// Whether a score stands out from noise, but hardly from the pixel's other scores.
+pub fn is_flat(best: f64, mean: f64) -> bool {
+    best > 6.0 && mean > 0.8 * best
 }
