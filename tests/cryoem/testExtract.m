@@ -26,7 +26,8 @@ end
 function testClasses()
     image = uint8(magic(9));
     assertEqual(lumex.cryoem.extract(image, at(3, 6), 3, 'Invert', true), -single(image(2:4, 5:7)));
-    assertEqual(lumex.cryoem.extract(image, at(3, 6), 1, 'Precision', 'double'), double(image(3, 6)));
+    assertEqual(lumex.cryoem.extract(image, at(3, 6), 1, 'Precision', 'double'), ...
+                double(image(3, 6)));
 end
 
 function testNormalisingRemovesTheBackgroundsPlaneAndDeviation()
@@ -59,7 +60,8 @@ end
 function testRefusals()
     [image, p, prefix] = deal(ones(20, 10), at(5, 5), 'lumex:cryoem:extract:');
     extract = @lumex.cryoem.extract;
-    assertError(@() extract(image, at([5 5], [5 10.5]), 4), [prefix 'badValue'], 'p.y(2)', '1 to 10');
+    assertError(@() extract(image, at([5 5], [5 10.5]), 4), [prefix 'badValue'], ...
+                'p.y(2)', '1 to 10');
     assertError(@() extract(image, at(NaN, 5), 4), [prefix 'badValue'], 'p.x(1)');
     assertError(@() extract(image, at([1 2], 5), 4), [prefix 'badSize'], 'p.y');
     assertError(@() extract(image, [5 5], 4), [prefix 'badClass'], 'p must');

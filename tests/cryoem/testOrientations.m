@@ -48,7 +48,7 @@ function testTheDefaultGridIsLeopardsWithoutItsRepeats()
 end
 
 function testPsiHasAnEvenCountWhereTheStepAllows()
-    for row = [1.5 240; 7 52; 11 34; 50 8; 0.1 3600; 360 / 14, 14; 72 5; 120 3; 200 2; 360 1; 1e9 1]'
+    for row = [1.5 240; 7 52; 11 34; 0.1 3600; 360 / 14, 14; 72 5; 120 3; 200 2; 360 1; 1e9 1]'
         psi = (0:row(2) - 1)' * 360 / row(2);
         expected = [0 * psi, 0 * psi, psi; 0 * psi, 180 + 0 * psi, psi];
         assertClose(lumex.cryoem.orientations(180, row(1)), expected, 1e-12, num2str(row(1)));

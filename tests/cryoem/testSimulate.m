@@ -33,7 +33,8 @@ end
 function testContrastAndScoreScaleTheSignal()
     noise = simulated('Particles', 0);
     signal = simulated('Particles', 2) - noise;
-    assertClose(simulated('Particles', 2, 'Score', 36, 'Contrast', 'light'), noise - 3 * signal, 1e-9);
+    assertClose(simulated('Particles', 2, 'Score', 36, 'Contrast', 'light'), ...
+                noise - 3 * signal, 1e-9);
     [first, truth] = simulated('Particles', 2, 'Score', [12 0]);
     assertEqual([truth.score, truth.z], [12 12; 0 0]);
     assertClose(first + simulated('Particles', 2, 'Score', [0 12]), 2 * noise + signal, 1e-9);
@@ -54,7 +55,8 @@ end
 
 function testPosesAreDrawnAsAsked()
     eulers = uniformEulers(3);
-    [micrograph, p] = simulated('Particles', 24, 'Orientations', eulers, 'DefocusOffsets', [-50 70]);
+    [micrograph, p] = simulated('Particles', 24, 'Orientations', eulers, ...
+                                'DefocusOffsets', [-50 70]);
     assertEqual(unique([p.rot, p.tilt, p.psi], 'rows'), sortrows(eulers));
     assertEqual(unique(p.defocusOffset), [-50; 70]);
     assertEqual(simulated('Particles', p), micrograph);
