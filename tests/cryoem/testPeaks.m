@@ -69,7 +69,7 @@ function testDefaultsAndCounts()
     [p, survival] = lumex.cryoem.peaks(r, 'FalsePositives', 60);
     assertEqual(survival.statistic, 'z');
     assertClose(survival.threshold, sqrt(2) * erfcinv(2 * 60 / (38 * 30 * 100)), 1e-9);
-    pixels = greedyPeaks(r.z, survival.threshold, r.box / 3);
+    pixels = greedyPeaks(r.z, survival.threshold, 0.45 * r.box);
     assert(numel(pixels) > 10);
     assertEqual(p, listAt(r, pixels));
     assertEqual(lumex.cryoem.peaks(r, 'FalsePositives', 60, 'MaxCount', 4), listAt(r, pixels(1:4)));

@@ -20,7 +20,8 @@ function [p, survival] = peaks(varargin)
 %     expected = searched pixels * (1 - Phi(level) ^ R.hypotheses)
 %
 %   Neighbouring pixels and orientations are not independent, so noise gives somewhat fewer peaks
-%   than stated. Real backgrounds, such as ice, membranes and carbon, give more.
+%   than stated, and by z far fewer if the map is small and smooth. Real backgrounds, such as ice,
+%   membranes and carbon, give more.
 %
 %   Options:
 %     'Statistic'       'z' (default) or 'score', by which pixels are ranked and thresholded. z
@@ -28,8 +29,9 @@ function [p, survival] = peaks(varargin)
 %                       strong or round particles, or a few thousand hypotheses or fewer.
 %     'FalsePositives'  how many are expected of noise in the whole micrograph. Default 1.
 %     'Threshold'       the level to exceed, in place of 'FalsePositives'.
-%     'Radius'          in angstroms; 0 lists every pixel. The default is a third of the box. Give
-%                       about 0.8 of the particle's diameter if that is far from half the box.
+%     'Radius'          in angstroms; 0 lists every pixel. The default is 0.45 of the box, which
+%                       suits a box of 1.5 to 2 particle diameters. Otherwise give 0.8 diameters,
+%                       or less to find particles that overlap.
 %     'MaxCount'        the most peaks to list. Default Inf.
 %
 %   The warning lumex:cryoem:peaks:partialSearch says that R lacks some of its shards, and

@@ -8,9 +8,9 @@ use lumex_base::{Monitor, Real, Result};
 
 use noise::{Histogram, chance_of_exceeding, threshold};
 
-/// The default radius of suppression, as a part of the box. A box is seldom over two and a half
-/// times as wide as its particle, so neighbours that touch lie farther apart.
-pub const RADIUS_IN_BOXES: f64 = 1.0 / 3.0;
+/// The default radius of suppression, as a part of the box. A strong particle's side lobes reach
+/// about 0.7 of its diameter, and a box is commonly 1.5 to 2 diameters wide.
+pub const RADIUS_IN_BOXES: f64 = 0.45;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Particle {
