@@ -20,7 +20,7 @@ function [p, survival] = peaks(varargin)
 %     expected = searched pixels * (1 - Phi(level) ^ R.hypotheses)
 %
 %   Neighbouring pixels and orientations are not independent, so noise gives somewhat fewer peaks
-%   than stated, and by z far fewer if the map is small and smooth. Real backgrounds, such as ice,
+%   than stated, and by z far fewer with a small map or a coarse grid. Real backgrounds, such as ice,
 %   membranes and carbon, give more.
 %
 %   Options:
