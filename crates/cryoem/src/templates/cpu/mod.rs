@@ -103,7 +103,7 @@ fn flatten<T: Real>(shaping: &Shaping<T>, size: usize, values: &mut [Complex<T>]
         let weight = |place| if place < size { 1.0 } else { 2.0 };
         let powers = places().map(|place| weight(place) * values[place].norm_sqr().to_double());
         let factor = T::from_double(inverse_root(powers.sum::<f64>() / f64::from(shell.count)));
-        places().for_each(|place| values[place] = values[place] * factor);
+        places().for_each(|place| values[place] = values[place].scale(factor));
     }
 }
 
@@ -126,7 +126,7 @@ fn filter<T: Real, S: Simd>(simd: S, factors: &[Factor<T>], offset: T, values: &
         let turns = T::Vector::<S>::from_slice(simd, &turns[..lanes]);
         let sines = Pair::<T, S>::phasor(simd, turns.round_ties_even() - turns).im;
         for ((value, factor), &sine) in values.iter_mut().zip(factors).zip(sines.as_slice()) {
-            *value = *value * (factor[0] * sine);
+            *value = value.scale(factor[0] * sine);
         }
     }
 }
