@@ -20,8 +20,8 @@ function [p, survival] = peaks(varargin)
 %     expected = searched pixels * (1 - Phi(level) ^ R.hypotheses)
 %
 %   Neighbouring pixels and orientations are not independent, so noise gives somewhat fewer peaks
-%   than stated, and by z far fewer with a small map or a coarse grid. Real backgrounds, such as ice,
-%   membranes and carbon, give more.
+%   than stated, and by z far fewer with a small map or a coarse grid. Real backgrounds, such as
+%   ice, membranes and carbon, give more.
 %
 %   Options:
 %     'Statistic'       'z' (default) or 'score', by which pixels are ranked and thresholded. z
