@@ -60,8 +60,9 @@ end
 function testFilesAsPeopleSaveThem()
     [folder, cleanup] = jobFolder(); %#ok<ASGLU>
     clean = jobOf(folder, configText());
-    for change = {'\n', '\r\n'; '\n', '\r'; ' = ', '='; 'angpix ', 'ANGPIX\t'; '# R', '\357\273\277#'
-                  '2.7', '2.7  # mm'; 'Data/views.lst', '"Data/views.lst"'; '14\n', '14\ncs=2.7\n'}'
+    for change = {'\n', '\r\n'; '\n', '\r'; ' = ', '='; 'angpix ', 'ANGPIX\t'
+                  '# R', '\357\273\277#'; '2.7', '2.7  # mm'
+                  'Data/views.lst', '"Data/views.lst"'; '14\n', '14\ncs=2.7\n'}'
         assertEqual(jobOf(folder, strrep(configText(), change{:})), clean, change{2});
     end
     for text = {'alt,az\r\n0,0\r\n40,120\r\n,\r\n110,-77.5', '0;0;0\n40; 120; 0\n110;-77.5;0\n\n'}

@@ -14,9 +14,15 @@ function star = written(project, output)
     star = lumex.cryoem.readStar(fullfile(project.folder, output, 'particles.star'));
 end
 
+function identifiers = switchedOff(warnings)
+    identifiers = sort({warnings(strcmp({warnings.state}, 'off')).identifier});
+end
+
 function testPlantedParticlesAreListedInRelionsConventions(device)
     [project, cleanup] = pickProject(); %#ok<ASGLU>
+    warnings = warning();
     [particles, survival] = project.pick('out', 'Device', device);
+    assertEqual(switchedOff(warning()), switchedOff(warnings));
     star = written(project, 'out');
     assertEqual(fieldnames(star), {'optics'; 'particles'});
     assertEqual(star.particles, particles);

@@ -11,6 +11,8 @@ caller = 'lumex.cryoem.pick';
 names = lumex.internal.pickOptionNames();
 if ~(ischar(given.folder) && isrow(given.folder))
     lumex.internal.refuseArgument(caller, 'badClass', 'folder', given.folder, 'a folder''s name');
+elseif isfile(given.folder)
+    error('lumex:cannotWrite', 'folder is ''%s'', which is a file.', given.folder);
 end
 job.folder = given.folder;
 isCount = @(x) isscalar(x) && isfinite(x) && x >= 1 && x == round(x);
