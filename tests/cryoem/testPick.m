@@ -166,6 +166,20 @@ function testRefinementMovesTheOrigin(device)
     assertEqual(fine.rlnAutopickFigureOfMerit, coarse.rlnAutopickFigureOfMerit);
 end
 
+function testARoundParticleIsWarnedOfHoweverTheSearchIsCut()
+    [project, cleanup] = pickProject(); %#ok<ASGLU>
+    [x, y, z] = ndgrid(-12:11);
+    ball = exp(-(x.^2 + y.^2 + z.^2) / 5);
+    lumex.cryoem.writeMrc(project.mapFile, ball, 3);
+    lumex.cryoem.writeMrc(fullfile(project.folder, project.names{2}), ...
+        lumex.cryoem.simulate(ball, project.optics(2), [64 64], 'Particles', 1, ...
+                              'MapPixelSize', 3), 3.25);
+    pick = @(statistic) project.pick('out', 'DefocusOffsets', 0, 'Pieces', 2, 'Threshold', 3, ...
+        'Statistic', statistic);
+    assertEqual(warningOf(@() pick('z')), 'lumex:cryoem:pick:flatScores');
+    assertEqual(warningOf(@() pick('score')), '');
+end
+
 function testBadOptionsAreRefusedBeforeAnythingIsWritten()
     [project, cleanup] = pickProject(); %#ok<ASGLU>
     assertRefusals(@(name, value) project.pick('out', name, value), 'lumex:cryoem:pick:', {

@@ -50,13 +50,16 @@ function [particles, survival] = pick(varargin)
 %     optics = struct('pixelSize', 4, 'voltage', 300, 'cs', 2.7, 'amplitudeContrast', 0.07, ...
 %                     'defocusU', 6000, 'defocusV', 5500, 'defocusAngle', 30);
 %     file = [tempname() '.mrc'];
-%     lumex.cryoem.writeMrc(file, lumex.cryoem.simulate(map, optics, [128 96], 'Particles', 2), 4);
+%     [micrograph, truth] = lumex.cryoem.simulate(map, optics, [128 96], 'Particles', 2);
+%     lumex.cryoem.writeMrc(file, micrograph, 4);
 %     star.micrographs = struct('rlnMicrographName', {{file}}, 'rlnDefocusU', 6000, ...
 %                               'rlnDefocusV', 5500, 'rlnDefocusAngle', 30);
 %     particles = lumex.cryoem.pick(star, map, tempname(), 'MapPixelSize', 4, 'PixelSize', 4, ...
 %                                   'Voltage', 300, 'Cs', 2.7, 'AmplitudeContrast', 0.07, ...
-%                                   'AngularStep', 45, 'InPlaneStep', 45, 'Statistic', 'score');
-%     disp([particles.rlnCoordinateX, particles.rlnCoordinateY])
+%                                   'AngularStep', 45, 'InPlaneStep', 45, 'Statistic', 'score', ...
+%                                   'Radius', 80, 'FalsePositives', 0.01);
+%     disp([particles.rlnCoordinateX, particles.rlnCoordinateY] + 1)
+%     disp([truth.x, truth.y])
 %     delete(file);
 %
 %   See also lumex.cryoem.search, lumex.cryoem.peaks, lumex.cryoem.readGisspaConfig.
@@ -66,6 +69,9 @@ started = tic;
 groups = struct2cell(lumex.internal.pickOptionNames());
 given = lumex.internal.checkArguments('cryoem', name, varargin, ...
                                       {'micrographs', 'map', 'folder'}, [groups{:}]);
+% No piece can tell that of the whole search, so it is judged after the merge.
+warnings = warning('off', 'lumex:cryoem:search:flatScores');
+restore = onCleanup(@() warning(warnings));
 try
     job = lumex.internal.pickJob(given);
     [job.table, job.groups, optics] = lumex.internal.pickTable(given);

@@ -3,9 +3,8 @@ function pairs = pickRehearsal(job, searches)
 %   PAIRS is how many pairs of hypotheses a search has. Each size and pixel size of micrograph is
 %   tried once.
 
-% These would speak of the few views that stand in for the search.
-warnings = [warning('off', 'lumex:cryoem:search:flatScores'), ...
-            warning('off', 'lumex:cryoem:peaks:fewHypotheses')];
+% That would speak of the few views that stand in for the search.
+warnings = warning('off', 'lumex:cryoem:peaks:fewHypotheses');
 restore = onCleanup(@() warning(warnings));
 optics = [searches.optics];
 [~, kinds] = unique([vertcat(searches.size), [optics.pixelSize]'], 'rows', 'first');

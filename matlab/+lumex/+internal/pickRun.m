@@ -55,6 +55,9 @@ for name = {'score', 'z'}
 end
 
 [p, survival] = lumex.cryoem.peaks(r, job.peaks{:});
+if strcmp(survival.statistic, 'z')
+    warnIfFlat(r, search.name);
+end
 picks = struct('p', p, 'merit', p.(survival.statistic), 'survival', survival, 'box', r.box);
 if job.refines
     progress = lumex.internal.pickProgress(progress, 'refinement', 0);
@@ -62,6 +65,15 @@ if job.refines
 end
 head = struct('inputs', search.inputs, 'picking', search.picking);
 lumex.internal.cryoemStore('saveCheckpoint', file, head, picks);
+end
+
+function warnIfFlat(r, name)
+[best, at] = max(r.score(:));
+if best > 6 && r.mean(at) > 0.8 * best
+    warning('lumex:cryoem:pick:flatScores', ['lumex.cryoem.pick: the strongest match in ''%s'' ' ...
+            'scores alike in every orientation, so z will miss it. If the particle is round, ' ...
+            'call again with ''Statistic'', ''score''; no search is repeated.'], name);
+end
 end
 
 function [r, progress] = wholeSearch(job, search, image, progress)
