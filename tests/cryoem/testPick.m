@@ -174,10 +174,11 @@ function testARoundParticleIsWarnedOfHoweverTheSearchIsCut()
     lumex.cryoem.writeMrc(fullfile(project.folder, project.names{2}), ...
         lumex.cryoem.simulate(ball, project.optics(2), [64 64], 'Particles', 1, ...
                               'MapPixelSize', 3), 3.25);
-    pick = @(statistic) project.pick('out', 'DefocusOffsets', 0, 'Pieces', 2, 'Threshold', 3, ...
-        'Statistic', statistic);
-    assertEqual(warningOf(@() pick('z')), 'lumex:cryoem:pick:flatScores');
-    assertEqual(warningOf(@() pick('score')), '');
+    options = {'out', 'DefocusOffsets', 0, 'Pieces', 2, 'Threshold', 3}; %#ok<NASGU>
+    % Octave's fullfile overwrites lastwarn, so it is the printed warning that is checked.
+    assertMentions(evalc('project.pick(options{:}, ''Statistic'', ''z'');'), 'scores alike', ...
+        project.names{2});
+    assert(isempty(evalc('project.pick(options{:});')));
 end
 
 function testBadOptionsAreRefusedBeforeAnythingIsWritten()

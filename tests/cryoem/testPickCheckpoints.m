@@ -128,8 +128,8 @@ function testDamageLosesOnlyThatSearch()
     for damaged = {flipped, whole(1:end - 1), whole(1:40), []}
         writeBytes(files{2}, damaged{1});
         threshold = threshold + 1;
-        assertEqual(warningOf(@() project.pick('out', 'Threshold', threshold)), ...
-            'lumex:cryoem:pick:damagedCheckpoint');
+        assertMentions(evalc('project.pick(''out'', ''Threshold'', threshold);'), ...
+            [files{2} ''' is damaged']);
         assertEqual(readBytes(files{2}), whole);
     end
     particles = project.pick('out', 'Threshold', threshold);
