@@ -42,7 +42,7 @@ isNumbered = hasLabel(groups, label) && hasLabel(table, label);
 if isempty(fieldnames(groups)) || (count == 1 && ~isNumbered)
     return
 elseif ~isNumbered
-    refuse(context, 'missingColumn', 'has %d optics groups, so both its tables need a column %s', ...
+    refuse(context, 'missingColumn', 'has %d optics groups, so both its tables need %s', ...
            count, label);
 end
 known = numbers(context, groups, label, count);
@@ -76,10 +76,10 @@ function values = numbers(context, block, label, rows)
 values = valuesOf(block, label);
 if iscellstr(values)
     % str2double alone would take 2,7 for 27.
-    isNumber = ~cellfun('isempty', regexp(values, '^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$', 'once'));
-    row = find(~isNumber, 1);
+    number = '^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$';
+    row = find(cellfun('isempty', regexp(values, number, 'once')), 1);
     if ~isempty(row)
-        refuse(context, 'badValue', 'has ''%s'' in row %d of %s, which must be a number like 2.7', ...
+        refuse(context, 'badValue', 'has ''%s'' in row %d of %s, but needs a number like 2.7', ...
                values{row}, row, label);
     end
     values = str2double(values);

@@ -47,9 +47,9 @@ impl Image<'_> {
         let size = self.size.map(|length| length as i32);
         let sampling = [size[0], size[1], if is_stack { 1 } else { size[2] }];
         let cell = [0, 1, 2].map(|axis| (self.voxel_size[axis] * f64::from(sampling[axis])) as f32);
-        let statistics = match self.is_complex {
-            true => Statistics::UNDETERMINED,
-            false => Statistics::of(self.elements, monitor)?,
+        let statistics = match Statistics::of(self.elements, monitor)? {
+            _ if self.is_complex => Statistics::UNDETERMINED,
+            statistics => statistics,
         };
         let stamp = if cfg!(target_endian = "big") {
             0x11

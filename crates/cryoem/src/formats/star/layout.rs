@@ -104,7 +104,8 @@ pub fn from_fields(blocks: Vec<Block>) -> Result<Vec<Block>> {
         block.is_loop = is_loop || block.rows() != 1;
         block.continues = continues && previous.as_deref() == Some(name);
         block.name = name.into();
-        previous = Some(block.name.clone());
+        // A label after a loop with no rows would be read as one of the loop's.
+        previous = (block.rows() > 0).then(|| block.name.clone());
         for column in &mut block.columns {
             if let Some(label) = notes
                 .get(&[&*field, &*column.label])

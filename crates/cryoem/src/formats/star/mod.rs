@@ -82,6 +82,3 @@ fn number(word: &str) -> Option<f64> {
         };
     (!is_lossy).then_some(value)
 }
-
-#[cfg(test)]
-mod tests;

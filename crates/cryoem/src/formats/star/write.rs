@@ -133,12 +133,10 @@ fn format_rows(block: &Block, must_quote: &[bool], rows: Range<usize>) -> Result
                     [open, text, close].into_iter().try_for_each(&mut put)?;
                 }
             }
-            put(if block.is_loop && index + 1 < block.columns.len() {
-                " "
-            } else {
-                "\n"
-            })?;
+            put(if block.is_loop { " " } else { "\n" })?;
         }
+        // With its last space, since relion_star_printtable stops at a line of one character.
+        put(if block.is_loop { "\n" } else { "" })?;
     }
     Ok(out)
 }
