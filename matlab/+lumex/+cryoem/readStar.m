@@ -32,5 +32,11 @@ function star = readStar(varargin)
 %
 %   See also lumex.cryoem.writeStar, lumex.cryoem.readOptics, lumex.cryoem.readMrc.
 
-star = lumex.internal.call('cryoem', 'lumex.cryoem.readStar', varargin, {'file'}, {'Progress'});
+[star, joined] = lumex.internal.call('cryoem', 'lumex.cryoem.readStar', varargin, {'file'}, ...
+                                     {'Progress'});
+for k = 1:numel(joined)
+    texts = mat2cell(reshape(joined(k).text, 1, []), 1, joined(k).lengths)';
+    texts(joined(k).lengths == 0) = {''};
+    star.(joined(k).block).(joined(k).label) = texts;
+end
 end

@@ -8,27 +8,43 @@ use rayon::prelude::*;
 
 use crate::formats::star::{self, Block, Column, Values};
 
+/// The columns of text are left empty, and come in a second result, each joined into one text.
+/// The wrapper cuts those up several times faster than Octave takes cells from a MEX file.
 pub fn read_star<'a>(call: &'a Call) -> Result<Job<'a>> {
     let name = call.get("file")?.text()?;
     Ok(Job::returning(move |monitor| {
-        star::read(name, monitor, |blocks| {
-            let fields = star::to_fields(blocks).into_iter().map(|block| {
-                let field =
-                    |column: Column| Ok((column.label, column_value(column.values, monitor)?));
-                Ok((
-                    block.name,
-                    record(
-                        block
-                            .columns
-                            .into_par_iter()
-                            .map(field)
-                            .collect::<Result<_>>()?,
-                    ),
-                ))
-            });
-            Ok(vec![record(fields.collect::<Result<_>>()?)])
-        })
+        star::read(name, monitor, |blocks| results(blocks, monitor))
     }))
+}
+
+fn results(blocks: Vec<Block>, monitor: &Monitor) -> Result<Vec<Value>> {
+    let (mut fields, mut all_texts) = (Vec::new(), Vec::new());
+    for Block { name, columns, .. } in star::to_fields(blocks) {
+        let convert = |Column { label, values }| {
+            monitor.check()?;
+            let column =
+                |numbers: &[f64]| Value::array(&[numbers.len(), 1], numbers.iter().copied());
+            let (value, texts) = match values {
+                Values::Numbers(numbers) => (column(&numbers)?, None),
+                Values::Singles(numbers) => (column(numbers)?, None),
+                Values::Texts(texts) if texts.is_empty() => (Value::Cell(Vec::new()), None),
+                Values::Texts(texts) => (
+                    Value::Cell(Vec::new()),
+                    Some(joined(&name, &label, &texts)?),
+                ),
+            };
+            Ok(((label, value), texts))
+        };
+        let converted: Vec<_> = columns
+            .into_par_iter()
+            .map(convert)
+            .collect::<Result<_>>()?;
+        let (columns, texts): (Vec<_>, Vec<_>) = converted.into_iter().unzip();
+        fields.push((name, record(columns)));
+        all_texts.extend(texts.into_iter().flatten());
+    }
+    let texts = Value::structs(["block", "label", "text", "lengths"], all_texts);
+    Ok(vec![record(fields), texts])
 }
 
 fn record(fields: Vec<(String, Value)>) -> Value {
@@ -39,24 +55,16 @@ fn record(fields: Vec<(String, Value)>) -> Value {
     }
 }
 
-fn column_value(values: Values, monitor: &Monitor) -> Result<Value> {
-    monitor.check()?;
-    let column = |numbers: &[f64]| Value::array(&[numbers.len(), 1], numbers.iter().copied());
-    match values {
-        Values::Numbers(numbers) => column(&numbers),
-        Values::Singles(numbers) => column(numbers),
-        Values::Texts(texts) => {
-            let mut items = Vec::new();
-            memory::reserve(&mut items, texts.len())?;
-            for text in texts {
-                let mut item = String::new();
-                item.try_reserve_exact(text.len())
-                    .map_err(|_| Error::OutOfMemory { bytes: text.len() })?;
-                items.push(Value::Text(item + &text));
-            }
-            Ok(Value::Cell(items))
-        }
-    }
+fn joined(block: &str, label: &str, texts: &[Cow<str>]) -> Result<[Value; 4]> {
+    let (mut text, bytes) = (String::new(), texts.iter().map(|text| text.len()).sum());
+    (text.try_reserve_exact(bytes)).map_err(|_| Error::OutOfMemory { bytes })?;
+    text.extend(texts.iter().map(|text| &**text));
+    let length = |text: &Cow<str>| match cfg!(feature = "matlab") {
+        true => text.encode_utf16().count() as f64,
+        false => text.len() as f64,
+    };
+    let lengths = Value::array(&[1, texts.len()], texts.iter().map(length))?;
+    Ok([block.into(), label.into(), Value::Text(text), lengths])
 }
 
 /// Takes the struct as `lumex.internal.packStar` flattens it.
