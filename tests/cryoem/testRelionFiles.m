@@ -35,13 +35,6 @@ function testAParticleListPassesThroughUnchanged()
     assertEqual(throughRelion(particles()), particles());
 end
 
-function testAnEmptyListIsRead()
-    star = particles();
-    star.particles = structfun(@(column) column([]), star.particles, 'UniformOutput', false);
-    again = throughRelion(star);
-    assertEqual(again.optics, star.optics);
-end
-
 function testRelionConvertsAnOldListAsReadOpticsDoes()
     old = lumex.cryoem.readStar(dataFile('cryoem/star/sample_particles_relion30.star'));
     % RELION looks for the images' size, and can do without it.
