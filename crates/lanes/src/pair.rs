@@ -152,11 +152,39 @@ impl<T: Real, S: Simd> Pair<T, S> {
 /// Transposes the square in the first vectors, as many as each has lanes.
 #[inline(always)]
 pub fn transpose<S: Simd, V: SimdBase<S>>(square: &mut [V; MOST_LANES]) {
+    #[cfg(target_arch = "x86_64")]
+    if V::LEN == 8 && size_of::<V>() == 32 && square[0].token().level().as_avx2().is_some() {
+        // SAFETY: the vectors are 32 bytes of plain numbers, and the processor has AVX.
+        return unsafe { transpose_eight(square.as_mut_ptr().cast()) };
+    }
     for _ in 0..V::LEN.ilog2() {
         let before = *square;
         for k in 0..V::LEN / 2 {
             (square[2 * k], square[2 * k + 1]) = before[k].interleave(before[k + V::LEN / 2]);
         }
+    }
+}
+
+/// Interleaving across the halves of AVX registers would take twice as many shuffles.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+unsafe fn transpose_eight(square: *mut [std::arch::x86_64::__m256; 8]) {
+    use std::arch::x86_64::{_mm256_permute2f128_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    // SAFETY: the caller has AVX, and eight such vectors.
+    unsafe {
+        let mut x = square.read_unaligned();
+        for k in 0..4 {
+            let lower = _mm256_permute2f128_ps::<0x20>(x[k], x[k + 4]);
+            (x[k], x[k + 4]) = (lower, _mm256_permute2f128_ps::<0x31>(x[k], x[k + 4]));
+        }
+        for _ in 0..2 {
+            let before = x;
+            for (to, from) in [(0, 0), (2, 1), (4, 4), (6, 5)] {
+                x[to] = _mm256_unpacklo_ps(before[from], before[from + 2]);
+                x[to + 1] = _mm256_unpackhi_ps(before[from], before[from + 2]);
+            }
+        }
+        square.write_unaligned(x);
     }
 }
 

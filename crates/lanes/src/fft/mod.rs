@@ -4,6 +4,7 @@
 //! frequency, and leaves its output scrambled: a gridder picks out only some of it anyway,
 //! and a convolution undoes the order on its way back.
 
+mod butterfly;
 mod convolution;
 mod stage;
 
@@ -59,7 +60,7 @@ impl<T: Real> Fft<T> {
         fft
     }
 
-    /// The transform with these stages, of radix 2, 3, 4, 5 or 8.
+    /// The transform with these stages, of radix 2, 3, 4, 5, 7 or 8.
     pub fn with_radices(radices: &[usize]) -> Self {
         let length = radices.iter().product();
         let mut stride = length;
@@ -137,6 +138,44 @@ mod tests {
         for length in [6, 8, 9, 16, 25, 30, 96, 1800] {
             let error = dispatch!(Level::new(), simd => largest_error(simd, length));
             assert!(error < 2e-15 * length as f64, "{error:e} at {length}");
+        }
+    }
+
+    impl<S: Simd> Sink<f64, S> for &mut Vec<Pair<f64, S>> {
+        fn put(&mut self, index: usize, value: Pair<f64, S>) {
+            self[index] = value;
+        }
+    }
+
+    fn check_stages<S: Simd>(simd: S, radices: &[usize]) {
+        let fft = Fft::with_radices(radices);
+        let tone = |j: usize| Complex::cis(TAU * (7 * j) as f64 / fft.length as f64 + 1.0);
+        let value = |pair: &Pair<f64, S>| Complex::new(pair.re[1], pair.im[1]) / fft.length as f64;
+        let mut line = vec![Pair::zero(simd); fft.length];
+        let mut back = line.clone();
+        for (j, pair) in line.iter_mut().enumerate() {
+            (pair.re[1], pair.im[1]) = (tone(j).re, tone(j).im);
+        }
+        fft.run(simd, &mut line);
+        assert!((value(&line[fft.slot(7)]) - tone(0)).norm() < 1e-14);
+        for stage in fft.stages()[1..].iter().rev() {
+            stage.undo(simd, &mut line);
+        }
+        fft.stages()[0].undo_into(simd, &line, &mut back);
+        assert!((0..fft.length).all(|j| (value(&back[j]) - tone(j)).norm() < 1e-13));
+    }
+
+    #[test]
+    fn stages_in_any_order_find_a_tone_and_can_be_undone() {
+        for radices in [
+            [8, 3, 2],
+            [5, 8, 4],
+            [3, 5, 8],
+            [2, 4, 5],
+            [4, 7, 3],
+            [7, 2, 7],
+        ] {
+            dispatch!(Level::new(), simd => check_stages(simd, &radices));
         }
     }
 

@@ -1,11 +1,15 @@
 //! One pass of butterflies, forwards or backwards.
 
+// Iterator adaptors are not always inlined into code for another instruction set.
+#![allow(clippy::needless_range_loop)]
+
 use std::f64::consts::TAU;
 
 use fearless_simd::{Simd, SimdBase};
 use lumex_base::Real;
 use num_complex::Complex;
 
+use super::butterfly::butterfly;
 use crate::Pair;
 
 /// A piece of this many bytes stays in the first cache for all its stages.
@@ -18,7 +22,7 @@ pub struct Stage<T> {
     /// `radix − 1` for each butterfly.
     twiddles: Vec<Complex<T>>,
     /// `exp(2πi k / radix)`
-    roots: [Complex<T>; 5],
+    roots: [Complex<T>; 7],
 }
 
 /// Takes the values of a line from its last butterflies, while they are in registers.
@@ -33,6 +37,7 @@ macro_rules! for_radix {
             3 => $stage.$method::<S, 3>($($argument),*),
             4 => $stage.$method::<S, 4>($($argument),*),
             5 => $stage.$method::<S, 5>($($argument),*),
+            7 => $stage.$method::<S, 7>($($argument),*),
             _ => $stage.$method::<S, 8>($($argument),*),
         }
     };
@@ -40,7 +45,7 @@ macro_rules! for_radix {
 
 impl<T: Real> Stage<T> {
     pub(super) fn new(radix: usize, stride: usize) -> Self {
-        assert!(matches!(radix, 2..=5 | 8));
+        assert!(matches!(radix, 2..=5 | 7 | 8));
         let root = |step: usize, steps: usize| {
             let nearest = if 2 * step > steps {
                 step as f64 - steps as f64
@@ -81,37 +86,38 @@ impl<T: Real> Stage<T> {
         for_radix!(self.join(simd, values))
     }
 
-    /// As `undo` for one piece, whose result goes to `sink`.
+    /// As `undo` for one piece, whose result goes to `sink`: the values at 0, `stride`,
+    /// `2·stride` and so on, then the successors of these.
     pub fn undo_into<S: Simd>(&self, simd: S, piece: &[Pair<T, S>], sink: impl Sink<T, S>) {
         for_radix!(self.join_into(simd, piece, sink))
     }
 
     #[inline(never)]
-    fn split<S: Simd, const R: usize>(&self, simd: S, values: &mut [Pair<T, S>]) {
+    fn split<S: Simd, const R: usize>(&self, simd: S, mut values: &mut [Pair<T, S>]) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let stride = self.stride;
+                let (stride, roots, twiddles) = self.parts::<R>();
                 if stride == 1 {
                     for piece in values.as_chunks_mut::<R>().0 {
-                        *piece = self.butterfly(simd, *piece);
+                        *piece = butterfly(simd, *piece, &roots);
                     }
                     return;
                 }
-                for piece in values.chunks_exact_mut(R * stride) {
-                    for (j, twiddles) in (0..stride).zip(self.twiddles.chunks_exact(R - 1)) {
+                while let Some(piece) = values.split_off_mut(..R * stride) {
+                    for j in 0..stride {
                         let mut x = [Pair::zero(simd); R];
-                        for (k, x) in x.iter_mut().enumerate() {
+                        for k in 0..R {
                             // SAFETY: j < stride and k < R.
-                            *x = unsafe { *piece.get_unchecked(j + k * stride) };
+                            x[k] = unsafe { *piece.get_unchecked(j + k * stride) };
                         }
-                        for (k, mut y) in self.butterfly(simd, x).into_iter().enumerate() {
-                            if k > 0 {
-                                let Complex { re, im } = twiddles[k - 1];
-                                y = y.times(SimdBase::splat(simd, re), SimdBase::splat(simd, im));
-                            }
+                        let y = butterfly(simd, x, &roots);
+                        for k in 0..R {
                             // SAFETY: as above.
-                            unsafe { *piece.get_unchecked_mut(j + k * stride) = y };
+                            unsafe {
+                                *piece.get_unchecked_mut(j + k * stride) =
+                                    twiddled::<T, S, R>(simd, y[k], twiddles, j, k);
+                            }
                         }
                     }
                 }
@@ -120,18 +126,19 @@ impl<T: Real> Stage<T> {
     }
 
     #[inline(never)]
-    fn join<S: Simd, const R: usize>(&self, simd: S, values: &mut [Pair<T, S>]) {
+    fn join<S: Simd, const R: usize>(&self, simd: S, mut values: &mut [Pair<T, S>]) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let stride = self.stride;
-                for piece in values.chunks_exact_mut(R * stride) {
-                    for (j, twiddles) in (0..stride).zip(self.twiddles.chunks_exact(R - 1)) {
+                let (stride, roots, twiddles) = self.parts::<R>();
+                while let Some(piece) = values.split_off_mut(..R * stride) {
+                    for j in 0..stride {
                         // SAFETY: the piece is whole, and j < stride.
-                        let y: [_; R] = unsafe { self.joined(simd, piece, j, twiddles) };
-                        for (k, y) in y.into_iter().enumerate() {
+                        let x: [_; R] = unsafe { inputs(simd, piece, twiddles, stride, j) };
+                        let y = butterfly(simd, x, &roots);
+                        for k in 0..R {
                             // SAFETY: as above, and k < R.
-                            unsafe { *piece.get_unchecked_mut(j + k * stride) = y.exchanged() };
+                            unsafe { *piece.get_unchecked_mut(j + k * stride) = y[k].exchanged() };
                         }
                     }
                 }
@@ -149,78 +156,76 @@ impl<T: Real> Stage<T> {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (stride, mut sink) = (self.stride, sink);
-                assert_eq!(piece.len(), R * stride);
-                for (j, twiddles) in (0..stride).zip(self.twiddles.chunks_exact(R - 1)) {
+                let ((stride, roots, twiddles), mut sink) = (self.parts::<R>(), sink);
+                assert!(piece.len() == R * stride);
+                for j in 0..stride {
                     // SAFETY: the piece is whole, and j < stride.
-                    let y: [_; R] = unsafe { self.joined(simd, piece, j, twiddles) };
-                    for (k, y) in y.into_iter().enumerate() {
-                        sink.put(j + k * stride, y.exchanged());
+                    let x: [_; R] = unsafe { inputs(simd, piece, twiddles, stride, j) };
+                    let y = butterfly(simd, x, &roots);
+                    // A loop would be too long to unroll, and take the values out of registers.
+                    macro_rules! put {
+                        ($($k:literal)*) => {$(
+                            if let Some(y) = y.get($k) {
+                                sink.put(j + $k * stride, y.exchanged());
+                            }
+                        )*};
                     }
+                    put!(0 1 2 3 4 5 6 7);
                 }
             },
         );
     }
 
-    /// Butterfly `j` backwards, with real and imaginary parts exchanged.
-    ///
-    /// # Safety
-    /// `piece` must hold `R * stride` values, and `j` be less than `stride`.
+    /// Copies, which the compiler knows that no store can change.
     #[inline(always)]
-    unsafe fn joined<S: Simd, const R: usize>(
-        &self,
-        simd: S,
-        piece: &[Pair<T, S>],
-        j: usize,
-        twiddles: &[Complex<T>],
-    ) -> [Pair<T, S>; R] {
-        let mut x = [Pair::zero(simd); R];
-        for (k, x) in x.iter_mut().enumerate() {
-            // SAFETY: the caller's promise.
-            *x = unsafe { piece.get_unchecked(j + k * self.stride) }.exchanged();
-            if k > 0 {
-                let Complex { re, im } = twiddles[k - 1];
-                *x = x.times(SimdBase::splat(simd, re), SimdBase::splat(simd, im));
-            }
-        }
-        self.butterfly(simd, x)
+    fn parts<const R: usize>(&self) -> (usize, [Complex<T>; 7], &[Complex<T>]) {
+        (
+            self.stride,
+            self.roots,
+            &self.twiddles[..self.stride * (R - 1)],
+        )
     }
+}
 
-    /// The DFT of `R` values.
-    #[inline(always)]
-    fn butterfly<S: Simd, const R: usize>(&self, simd: S, x: [Pair<T, S>; R]) -> [Pair<T, S>; R] {
-        let (mut y, roots) = (x, &self.roots);
-        match R {
-            2 => (y[0], y[1]) = (x[0] + x[1], x[0] - x[1]),
-            4 => [y[0], y[1], y[2], y[3]] = Pair::dft4([x[0], x[1], x[2], x[3]]),
-            8 => {
-                let even = Pair::dft4([x[0], x[2], x[4], x[6]]);
-                let odd = Pair::dft4([x[1], x[3], x[5], x[7]]);
-                let (first, third) = (odd[1].with_turned(odd[1]).0, odd[3].with_turned(odd[3]).1);
-                let half = roots[1].re;
-                (y[0], y[4]) = (even[0] + odd[0], even[0] - odd[0]);
-                (y[2], y[6]) = even[2].with_turned(odd[2]);
-                y[1] = even[1].plus_scaled(half, first);
-                y[5] = even[1].plus_scaled(-half, first);
-                y[3] = even[3].plus_scaled(-half, third);
-                y[7] = even[3].plus_scaled(half, third);
-            }
-            _ => {
-                let mut folded = x;
-                for j in 1..=R / 2 {
-                    (folded[j], folded[R - j]) = (x[j] + x[R - j], x[j] - x[R - j]);
-                    y[0] = y[0] + folded[j];
-                }
-                for k in 1..R / 2 + 1 {
-                    let (mut even, mut odd) = (x[0], Pair::zero(simd));
-                    for j in 1..R / 2 + 1 {
-                        even = even.plus_scaled(roots[j * k % R].re, folded[j]);
-                        odd = odd.plus_scaled(roots[j * k % R].im, folded[R - j]);
-                    }
-                    (y[k], y[R - k]) = even.with_turned(odd);
-                }
-            }
-        }
-        y
+/// The value times twiddle `k` of butterfly `j`.
+///
+/// # Safety
+/// There must be twiddles for that butterfly, and `k` be less than `R`.
+#[inline(always)]
+unsafe fn twiddled<T: Real, S: Simd, const R: usize>(
+    simd: S,
+    value: Pair<T, S>,
+    twiddles: &[Complex<T>],
+    j: usize,
+    k: usize,
+) -> Pair<T, S> {
+    if k == 0 {
+        return value;
     }
+    // SAFETY: the caller's promise.
+    let Complex { re, im } = unsafe { *twiddles.get_unchecked(j * (R - 1) + k - 1) };
+    value.times(SimdBase::splat(simd, re), SimdBase::splat(simd, im))
+}
+
+/// What butterfly `j` takes on the way back, with real and imaginary parts exchanged.
+///
+/// # Safety
+/// The piece and the twiddles must be those of `stride` butterflies, and `j` one of these.
+#[inline(always)]
+unsafe fn inputs<T: Real, S: Simd, const R: usize>(
+    simd: S,
+    piece: &[Pair<T, S>],
+    twiddles: &[Complex<T>],
+    stride: usize,
+    j: usize,
+) -> [Pair<T, S>; R] {
+    let mut x = [Pair::zero(simd); R];
+    for k in 0..R {
+        // SAFETY: the caller's promise.
+        x[k] = unsafe {
+            let value = piece.get_unchecked(j + k * stride).exchanged();
+            twiddled::<T, S, R>(simd, value, twiddles, j, k)
+        };
+    }
+    x
 }
