@@ -8,10 +8,10 @@ use lumex_base::{MOST_LANES, Real, memory};
 use lumex_lanes::fft::{Fft, Sink, Stage};
 use lumex_lanes::{Pair, lanes};
 
-use super::plan::radices;
+use super::plan::transform;
 
-/// How many blocks ahead of their use are requested from memory.
-const PREFETCHED_BLOCKS: usize = 4;
+/// How far ahead of their use blocks are requested from memory.
+const PREFETCHED_BYTES: usize = 4096;
 
 /// Part of a real image.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Columns<T, S> {
 
 impl<T: Real, S: Simd> Columns<T, S> {
     pub fn new(simd: S, length: usize, centre: usize) -> Self {
-        let fft = Fft::with_radices(&radices(length).expect("the plan's lengths have stages"));
+        let fft = transform::<T, S>(length);
         let mut opposites = vec![0; length];
         for frequency in 0..length {
             opposites[fft.slot(frequency)] = fft.slot(length - frequency);
@@ -67,6 +67,17 @@ impl<T: Real, S: Simd> Columns<T, S> {
         self.groups.len()
     }
 
+    /// For each of the first rows, how many of these leave [`Self::backward`] before it.
+    pub fn places(&self, rows: usize) -> Vec<usize> {
+        let stride = self.fft.stages()[1].span();
+        let order = (0..stride).flat_map(|first| (first..rows).step_by(stride));
+        let mut places = vec![0; rows];
+        for (place, row) in order.enumerate() {
+            places[row] = place;
+        }
+        places
+    }
+
     /// Twice the transform of a band of the window, two vectors wide, as `[column, group]`.
     #[inline(never)]
     pub fn forward(
@@ -94,7 +105,8 @@ impl<T: Real, S: Simd> Columns<T, S> {
                 }
                 self.fft.run(simd, line);
                 let (mut left, mut right) = ([zero; MOST_LANES], [zero; MOST_LANES]);
-                for (&first, to) in self.groups.iter().zip(spectra.chunks_exact_mut(2 * lanes)) {
+                for group in 0..self.groups.len() {
+                    let (first, to) = (self.groups[group], &mut spectra[2 * lanes * group..]);
                     for lane in 0..lanes {
                         let (z, w) = (line[first + lane], line[self.opposites[first + lane]]);
                         (left[lane].re, left[lane].im) = (z.re + w.re, z.im - w.im);
@@ -155,31 +167,49 @@ impl<T: Real, S: Simd> Columns<T, S> {
             || {
                 let lanes = lanes::<T, S>();
                 let start = |source: usize| source / 2 * pitches[1] + source % 2 * pitches[0];
-                for (to, block) in values.chunks_exact_mut(lanes).zip(first / lanes..) {
-                    if let Some(&later) = self.sources.get(block + PREFETCHED_BLOCKS) {
+                for index in 0..values.len() / lanes {
+                    let (to, block) =
+                        (&mut values[index * lanes..][..lanes], first / lanes + index);
+                    if let Some(&later) =
+                        self.sources.get(block + PREFETCHED_BYTES / size_of_val(to))
+                    {
                         let address = strip.as_ptr().wrapping_add(start(later)).cast::<u8>();
-                        for offset in (0..size_of_val(to)).step_by(64) {
-                            memory::prefetch(address.wrapping_add(offset));
+                        for line in 0..size_of_val(to) / 64 {
+                            memory::prefetch_far(address.wrapping_add(64 * line));
                         }
                     }
                     let source = self.sources[block];
                     let from = &strip[start(source)..][..lanes];
+                    let mut square = [from[0]; MOST_LANES];
+                    Pair::transpose(from, &mut square);
                     if source % 2 == 0 {
-                        Pair::transpose(from, to);
+                        undo_last_stage(&square, to);
                     } else {
-                        let mut square = [from[0]; MOST_LANES];
-                        Pair::transpose(from, &mut square);
+                        let mut mirrored = square;
                         for lane in 0..lanes {
-                            to[lane] = square[lanes - 1 - lane].exchanged();
+                            mirrored[lane] = square[lanes - 1 - lane].exchanged();
                         }
+                        undo_last_stage(&mirrored, to);
                     }
                 }
-                for four in values.as_chunks_mut().0 {
-                    *four = Pair::inverse_dft4(*four);
+                if lanes < 4 {
+                    for four in values.as_chunks_mut().0 {
+                        *four = Pair::inverse_dft4(*four);
+                    }
                 }
             },
         );
     }
+}
+
+/// Merely copies a block that is shorter than a butterfly.
+#[inline(always)]
+fn undo_last_stage<T: Real, S: Simd>(block: &[Pair<T, S>; MOST_LANES], to: &mut [Pair<T, S>]) {
+    let (fours, rest) = to.as_chunks_mut();
+    for index in 0..lanes::<T, S>() / 4 {
+        fours[index] = Pair::inverse_dft4(block.as_chunks().0[index]);
+    }
+    rest.copy_from_slice(&block[..rest.len()]);
 }
 
 /// The first of the values, followed by zeros if they are too few.

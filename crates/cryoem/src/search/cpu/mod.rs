@@ -5,11 +5,16 @@
 //! transformed, multiplied by the tile's spectrum and transformed back; and the columns that hold
 //! centres are transformed back along y, straight into the records of the best scores.
 
+// Iterator adaptors are not always inlined into code for another instruction set.
+#![allow(clippy::needless_range_loop)]
+
 mod columns;
 mod plan;
 mod records;
+mod results;
 mod rows;
 mod schedule;
+mod setting;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -39,9 +44,8 @@ impl<'a, T: Real> Correlator<'a, T> {
     }
 
     fn at_level(level: Level, field: &'a Field<T>) -> Result<Self> {
-        let plan = Plan::new::<T>(field.counts(), field.width, field.most_tile);
         Ok(Self {
-            engine: dispatch!(level, simd => Schedule::boxed(simd, field, plan))?,
+            engine: dispatch!(level, simd => Schedule::boxed(simd, field))?,
             centres: field.counts().iter().product(),
             tally: None,
         })

@@ -10,10 +10,11 @@ use std::f64::consts::TAU;
 use fearless_simd::{Simd, SimdBase};
 use lumex_base::Real;
 use lumex_lanes::Pair;
-use lumex_lanes::fft::{Fft, Sink};
+use lumex_lanes::fft::Fft;
 use num_complex::Complex;
 
-use super::plan::radices;
+use super::plan::transform;
+use super::results::Results;
 
 pub struct Rows<T, S> {
     simd: S,
@@ -36,7 +37,7 @@ pub struct Factors<'a, T: Real, S: Simd> {
 
 impl<T: Real, S: Simd> Rows<T, S> {
     pub fn new(simd: S, length: usize, width: usize) -> Self {
-        let fft = Fft::with_radices(&radices(length).expect("the plan's lengths have stages"));
+        let fft = transform::<T, S>(length);
         let later = fft.stages()[1..].iter();
         let skipped = later.take_while(|stage| stage.span() >= width).count();
         let span = fft.stages()[skipped].span();
@@ -80,12 +81,13 @@ impl<T: Real, S: Simd> Rows<T, S> {
         factors: &Factors<T, S>,
         lines: [&mut [Pair<T, S>]; 2],
         results: &mut [Pair<T, S>],
+        is_far: bool,
     ) {
         let [direct, mirror] = lines.map(|line| &mut line[..self.fft.length]);
         self.there_and_back(factors, 0, 0, [direct, mirror]);
         let halves = results.chunks_exact_mut(results.len() / 2);
-        for (line, half) in [direct, mirror].into_iter().zip(halves) {
-            self.fft.stages()[0].undo_into(self.simd, line, Start(half));
+        for (line, values) in [direct, mirror].into_iter().zip(halves) {
+            self.fft.stages()[0].undo_into(self.simd, line, Results { values, is_far });
         }
     }
 
@@ -137,16 +139,17 @@ impl<T: Real, S: Simd> Rows<T, S> {
             #[inline(always)]
             || {
                 let span = self.fft.stages()[self.skipped].span();
-                let phasors = self.phasors[first / span * width..].chunks_exact(width);
-                for (piece, phasors) in values.chunks_exact_mut(span).zip(phasors) {
-                    let (right, rest) = piece.split_at_mut(width - width / 2);
-                    let (gap, left) = rest.split_at_mut(span - width);
-                    gap.fill(Pair::zero(simd));
-                    for (part, x) in [(left, 0), (right, width / 2)] {
-                        let factors = template[x..].iter().zip(&phasors[x..]);
-                        for (to, (value, &Complex { re, im })) in part.iter_mut().zip(factors) {
-                            *to = value.times(SimdBase::splat(simd, re), SimdBase::splat(simd, im));
-                        }
+                let (centre, template) = (width / 2, &template[..width]);
+                for index in 0..values.len() / span {
+                    let piece = &mut values[index * span..][..span];
+                    let phasors = &self.phasors[(first / span + index) * width..][..width];
+                    for x in 0..span - width {
+                        piece[width - centre + x] = Pair::zero(simd);
+                    }
+                    for x in 0..width {
+                        let Complex { re, im } = phasors[x];
+                        piece[if x < centre { x + span } else { x } - centre] =
+                            template[x].times(SimdBase::splat(simd, re), SimdBase::splat(simd, im));
                     }
                 }
             },
@@ -166,9 +169,12 @@ fn multiply<T: Real, S: Simd, const DISTINCT: bool>(
         #[inline(always)]
         || {
             let half = T::from_double(0.5);
-            let lines = direct.as_chunks_mut().0.iter_mut();
-            let lines = lines.zip(mirror.as_chunks_mut().0);
-            for ((direct, mirror), image) in lines.zip(image.as_chunks::<4>().0) {
+            let direct = direct.as_chunks_mut().0;
+            let mirror = &mut mirror.as_chunks_mut().0[..direct.len()];
+            let image = &image.as_chunks::<4>().0[..direct.len()];
+            for index in 0..direct.len() {
+                let (direct, mirror, image) =
+                    (&mut direct[index], &mut mirror[index], &image[index]);
                 let a = Pair::dft4(*direct);
                 let (mut near, mut far) = (a, a);
                 if DISTINCT {
@@ -191,16 +197,4 @@ fn multiply<T: Real, S: Simd, const DISTINCT: bool>(
             }
         },
     );
-}
-
-/// Keeps as much of a line as fits.
-struct Start<'a, T: Real, S: Simd>(&'a mut [Pair<T, S>]);
-
-impl<T: Real, S: Simd> Sink<T, S> for Start<'_, T, S> {
-    #[inline(always)]
-    fn put(&mut self, index: usize, value: Pair<T, S>) {
-        if let Some(to) = self.0.get_mut(index) {
-            *to = value;
-        }
-    }
 }

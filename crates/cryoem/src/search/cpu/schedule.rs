@@ -7,21 +7,22 @@ use fearless_simd::Simd;
 use lumex_base::{Monitor, Real, Result, pieces};
 use rayon::prelude::*;
 
-use super::columns::Columns;
-use super::plan::{CACHED_TILE_BYTES, Plan};
 use super::records::Band;
-use super::rows::Rows;
-use super::team::{Setting, Team};
+use super::setting::Setting;
+use super::team::Team;
 use crate::search::correlation::{Batch, Field, Tally};
 
-/// For all teams' half-finished scores, unless a single pair needs more.
-const PRODUCTS_BYTES: usize = 512 << 20;
+/// For all teams, unless a single pair needs more.
+const TEAMS_BYTES: usize = 1 << 30;
+/// What the cache that all cores share is taken to hold.
+const LAST_CACHE_BYTES: usize = 48 << 20;
+/// For the templates of a batch, at one to a pair.
 const TEMPLATES_BYTES: usize = 64 << 20;
 const MOST_TOGETHER: usize = 4;
 /// Squares are summed in the working precision for at most this many pairs.
 const LONGEST_RUN: usize = 256;
 /// A run should be this long, to pay for its tile's spectrum and for joining the tally.
-const SHORTEST_RUN: usize = 32;
+const SHORTEST_RUN: usize = 64;
 /// What a batch should take, if that allows such runs.
 const BATCH_SECONDS: f64 = 0.5;
 const BAND_ROWS: usize = 16;
@@ -42,36 +43,41 @@ pub trait Engine<T>: Send {
 pub struct Schedule<'a, T: Real, S: Simd> {
     setting: Setting<'a, T, S>,
     teams: Vec<Team<T, S>>,
+    /// Where each row lies in the records of a strip.
+    places: Vec<usize>,
 }
 
 impl<'a, T: Real, S: Simd> Schedule<'a, T, S> {
-    pub fn boxed(simd: S, field: &'a Field<T>, plan: Plan) -> Result<Box<dyn Engine<T> + 'a>> {
-        let setting = Setting {
-            simd,
-            field,
-            plan,
-            rows: Rows::new(simd, plan.cuts[0].length, plan.width),
-            columns: Columns::new(simd, plan.cuts[1].length, plan.width / 2),
-        };
-        let (threads, bytes) = (rayon::current_num_threads(), plan.tile_bytes());
+    pub fn boxed(simd: S, field: &'a Field<T>) -> Result<Box<dyn Engine<T> + 'a>> {
+        let setting = Setting::new(simd, field);
+        let plan = setting.plan;
         // A thread of a team should get several strips, lest it wait for the others.
-        let (size, together) = match bytes > CACHED_TILE_BYTES {
+        let (most_members, together) = match plan.is_large() {
             true => (setting.strips().div_ceil(3), MOST_TOGETHER),
             false => (1, 1),
         };
-        let together = together.min(PRODUCTS_BYTES / bytes).max(1);
-        let count = (threads.div_ceil(size))
-            .min(PRODUCTS_BYTES / (MOST_TOGETHER * bytes))
-            .max(1);
-        let teams = (0..count).map(|_| Team::new(&setting, (threads / count).max(1), together));
+        let fits = |&pairs: &usize| plan.team_bytes(pairs) <= TEAMS_BYTES;
+        let together = (2..=together).rfind(fits).unwrap_or(1);
+        let threads = rayon::current_num_threads();
+        let count = (threads.div_ceil(most_members)).min(TEAMS_BYTES / plan.team_bytes(together));
+        let members = threads.div_ceil(count.max(1));
+        let count = threads.div_ceil(members);
+        let is_far = count * together * plan.tile_bytes() > LAST_CACHE_BYTES && plan.is_large();
+        let teams = (0..count).map(|_| Team::new(&setting, members, together, is_far));
         let teams = teams.collect::<Result<_>>()?;
-        Ok(Box::new(Self { setting, teams }))
+        let places = setting.columns.places(plan.cuts[1].step);
+        Ok(Box::new(Self {
+            setting,
+            teams,
+            places,
+        }))
     }
 
     /// Into how many runs a batch is best cut, so that every team has work to the end.
     fn runs(&self) -> usize {
         let (teams, tiles) = (self.teams.len(), self.setting.plan.tiles());
-        let is_even = |runs: &usize| (runs * tiles).next_multiple_of(teams) * 8 <= runs * tiles * 9;
+        let is_even =
+            |runs: &usize| (runs * tiles).next_multiple_of(teams) * 24 <= runs * tiles * 25;
         (1..teams).find(is_even).unwrap_or(teams)
     }
 
@@ -99,7 +105,7 @@ impl<'a, T: Real, S: Simd> Schedule<'a, T, S> {
             for ((team, centres), &(_, slot)) in self.teams.iter().zip(&centres).zip(runs) {
                 simd.vectorize(
                     #[inline(always)]
-                    || band.add(&team.records, plan.cuts[1].step, centres, slot),
+                    || band.add(&team.records, &self.places, centres, slot),
                 );
             }
         });

@@ -6,29 +6,22 @@ use fearless_simd::Simd;
 use lumex_base::{Monitor, Real, Result, memory, pieces, threads};
 use lumex_lanes::{Pair, lanes};
 
-use super::columns::{Columns, Window};
-use super::plan::Plan;
+use super::columns::Window;
 use super::records::{Record, Recorder};
-use super::rows::{Factors, Rows};
-use crate::search::correlation::{Field, Pairing};
+use super::rows::Factors;
+use super::setting::Setting;
+use crate::search::correlation::Pairing;
 
 /// Keeps lines of a power of two from falling on the same places in the cache.
 const STAGGER: usize = 17;
-
-/// What all teams share.
-pub struct Setting<'a, T, S> {
-    pub simd: S,
-    pub field: &'a Field<'a, T>,
-    pub plan: Plan,
-    pub rows: Rows<T, S>,
-    pub columns: Columns<T, S>,
-}
 
 pub struct Team<T: Real, S: Simd> {
     /// Two lines and two rows of a template for each thread.
     scratch: Vec<Vec<Pair<T, S>>>,
     /// This many pairs pass each step together, and share the traffic of spectrum and records.
     together: usize,
+    /// Whether their products outgrow every cache.
+    is_far: bool,
     /// The tile whose spectrum is at hand.
     tile: Option<usize>,
     /// `[x, group]`
@@ -41,46 +34,46 @@ pub struct Team<T: Real, S: Simd> {
     pub records: Vec<Record<T, S>>,
 }
 
-impl<T: Real, S: Simd> Setting<'_, T, S> {
-    /// The length of the transform along y of this many columns.
-    fn bands_length(&self, columns: usize) -> usize {
-        columns.next_multiple_of(2 * lanes::<T, S>()) * self.columns.groups()
-    }
-
-    /// Copies a group's row out of the bands.
-    fn collect(&self, bands: &[Pair<T, S>], group: usize, row: &mut [Pair<T, S>]) {
-        let width = 2 * lanes::<T, S>();
-        for (to, band) in row
-            .chunks_mut(width)
-            .zip(bands.chunks(self.bands_length(1)))
-        {
-            to.copy_from_slice(&band[group * width..][..to.len()]);
-        }
-    }
-
-    pub fn strips(&self) -> usize {
-        self.plan.cuts[0].step.div_ceil(lanes::<T, S>())
-    }
-}
-
 impl<T: Real, S: Simd> Team<T, S> {
-    pub fn new(setting: &Setting<T, S>, threads: usize, together: usize) -> Result<Self> {
-        let ([x, y], width) = (setting.plan.cuts, setting.plan.width);
-        let pairs = |length| memory::filled(length, Pair::zero(setting.simd));
-        let (groups, strips) = (setting.columns.groups(), setting.strips());
-        let products = groups * together * 2 * strips * lanes::<T, S>();
-        let scratch = 2 * (x.length.max(y.length) + STAGGER + width);
+    pub fn new(
+        setting: &Setting<T, S>,
+        members: usize,
+        together: usize,
+        is_far: bool,
+    ) -> Result<Self> {
+        let [x, y] = setting.plan.cuts;
+        let length = 2 * (x.length.max(y.length) + STAGGER + setting.plan.width);
+        let scratch = (0..members).map(|_| memory::filled(length, Pair::zero(setting.simd)));
         Ok(Self {
-            scratch: (0..threads)
-                .map(|_| pairs(scratch))
-                .collect::<Result<_>>()?,
+            scratch: scratch.collect::<Result<_>>()?,
             together,
+            is_far,
             tile: None,
-            spectrum: pairs(groups * x.length)?,
-            templates: pairs(2 * together * setting.bands_length(width))?,
-            products: pairs(products.max(setting.bands_length(x.length)))?,
-            records: memory::filled(strips * y.step, Record::empty(setting.simd))?,
+            spectrum: Vec::new(),
+            templates: Vec::new(),
+            products: Vec::new(),
+            records: Vec::new(),
         })
+    }
+
+    /// Memory is taken when it is needed, since a short search needs less.
+    fn make_room(&mut self, setting: &Setting<T, S>, pairing: Pairing, pairs: usize) -> Result<()> {
+        let ([x, y], groups) = (setting.plan.cuts, setting.columns.groups());
+        let templates = pairs * pairing.templates() * setting.bands_length(setting.plan.width);
+        let products = groups * pairs * 2 * setting.row_length();
+        let zero = Pair::zero(setting.simd);
+        grow(&mut self.spectrum, groups * x.length, zero)?;
+        grow(&mut self.templates, templates, zero)?;
+        grow(
+            &mut self.products,
+            products.max(setting.bands_length(x.length)),
+            zero,
+        )?;
+        grow(
+            &mut self.records,
+            setting.strips() * y.step,
+            Record::empty(setting.simd),
+        )
     }
 
     /// Leaves the tally of these templates in the records.
@@ -92,11 +85,16 @@ impl<T: Real, S: Simd> Team<T, S> {
         templates: &[T],
         monitor: &Monitor,
     ) -> Result<()> {
+        let length = pairing.templates() * setting.plan.width.pow(2);
+        self.make_room(
+            setting,
+            pairing,
+            self.together.min(templates.len() / length),
+        )?;
         if self.tile.take() != Some(tile) {
             self.transform_image(setting, tile, monitor)?;
         }
         self.tile = Some(tile);
-        let length = pairing.templates() * setting.plan.width.pow(2);
         for pairs in pieces(0..templates.len() / length, self.together) {
             let templates = &templates[pairs.start * length..pairs.end * length];
             self.transform_templates(setting, templates, monitor)?;
@@ -112,14 +110,8 @@ impl<T: Real, S: Simd> Team<T, S> {
         tile: usize,
         monitor: &Monitor,
     ) -> Result<()> {
-        let (Setting { field, plan, .. }, centres) = (setting, setting.plan.centres(tile));
-        let corner = |axis: usize| field.centres[axis].start + centres[axis].start - plan.width / 2;
-        let window = Window {
-            values: &field.image[corner(1) * field.size[0] + corner(0)..],
-            pitch: field.size[0],
-            size: centres.each_ref().map(|part| part.len() + plan.width - 1),
-        };
-        let (count, [x, y]) = (window.size[0], plan.cuts);
+        let window = setting.window(tile);
+        let (count, [x, y]) = (window.size[0], setting.plan.cuts);
         let bands = &mut self.products[..setting.bands_length(count)];
         let items = bands.chunks_mut(setting.bands_length(1)).enumerate();
         share(items, &mut self.scratch, monitor, |line, (band, to)| {
@@ -165,30 +157,38 @@ impl<T: Real, S: Simd> Team<T, S> {
         monitor: &Monitor,
     ) -> Result<()> {
         let (width, length) = (setting.plan.width, setting.plan.cuts[0].length);
-        let (pitch, bands) = (
-            2 * setting.strips() * lanes::<T, S>(),
-            setting.bands_length(width),
-        );
-        let products = self.products.chunks_mut(pairs * pitch);
-        let items = self.spectrum.chunks(length).zip(products).enumerate();
+        let (pitch, bands) = (2 * setting.row_length(), setting.bands_length(width));
+        let stride = pairing.templates() * bands;
+        // The last groups are dealt pair by pair, so that all threads finish together.
+        let whole = setting
+            .columns
+            .groups()
+            .saturating_sub(self.scratch.len() - 1);
+        let groups = (0..setting.columns.groups()).zip(self.products.chunks_mut(pairs * pitch));
+        let items = groups.flat_map(|(group, products)| {
+            let count = if group < whole { pairs } else { 1 };
+            let parts = products
+                .chunks_mut(count * pitch)
+                .zip(self.templates.chunks(count * stride));
+            parts.map(move |part| (group, part))
+        });
         share(items, &mut self.scratch, monitor, |scratch, item| {
-            let (group, (image, products)) = item;
+            let (group, (products, templates)) = item;
             let (direct, rest) = scratch.split_at_mut(length + STAGGER);
             let (mirror, rest) = rest.split_at_mut(length + STAGGER);
             let (first, second) = rest[..2 * width].split_at_mut(width);
-            let templates = self.templates.chunks(pairing.templates() * bands);
-            for (results, templates) in products.chunks_mut(pitch).zip(templates) {
+            for (results, templates) in products.chunks_mut(pitch).zip(templates.chunks(stride)) {
                 setting.collect(templates, group, first);
                 let second = (pairing == Pairing::Distinct).then(|| {
                     setting.collect(&templates[bands..], group, second);
                     &*second
                 });
                 let factors = Factors {
-                    image,
+                    image: &self.spectrum[group * length..],
                     first,
                     second,
                 };
-                setting.rows.correlate(&factors, [direct, mirror], results);
+                (setting.rows).correlate(&factors, [direct, mirror], results, self.is_far);
             }
         })
     }
@@ -200,51 +200,35 @@ impl<T: Real, S: Simd> Team<T, S> {
         pairs: Range<usize>,
         monitor: &Monitor,
     ) -> Result<()> {
-        let (simd, columns, lanes) = (setting.simd, &setting.columns, lanes::<T, S>());
-        let row = setting.strips() * lanes;
+        let (simd, row) = (setting.simd, setting.row_length());
         let pitches = [row, 2 * row * pairs.len()];
-        let items = self
-            .records
-            .chunks_mut(setting.plan.cuts[1].step)
-            .enumerate();
+        let strips = self.records.chunks_mut(setting.plan.cuts[1].step);
         share(
-            items,
+            strips.enumerate(),
             &mut self.scratch,
             monitor,
-            |line, (strip, records)| {
+            |line, item| {
+                let (strip, records) = item;
                 if pairs.start == 0 {
                     records.fill(Record::empty(simd));
                 }
                 for (index, pair) in pairs.clone().enumerate() {
-                    let strip = &self.products[2 * row * index + strip * lanes..];
-                    let slot = T::from_double(2.0 * pair as f64);
-                    if pairing == Pairing::Lone {
-                        columns.backward(
-                            strip,
-                            pitches,
-                            line,
-                            Recorder::<T, S, false> {
-                                simd,
-                                records,
-                                slot,
-                            },
-                        );
-                    } else {
-                        columns.backward(
-                            strip,
-                            pitches,
-                            line,
-                            Recorder::<T, S, true> {
-                                simd,
-                                records,
-                                slot,
-                            },
-                        );
-                    }
+                    let strip = &self.products[2 * row * index + strip * lanes::<T, S>()..];
+                    let recorder = Recorder::new(simd, records, pair, pairing);
+                    setting.columns.backward(strip, pitches, line, recorder);
                 }
             },
         )
     }
+}
+
+/// Replaces values that are too few.
+fn grow<V: Copy + Send + Sync>(values: &mut Vec<V>, length: usize, value: V) -> Result<()> {
+    if values.len() < length {
+        *values = Vec::new();
+        *values = memory::filled(length, value)?;
+    }
+    Ok(())
 }
 
 /// As [`threads::share`], which would cost a team of one more than a small tile does.

@@ -1,4 +1,4 @@
-//! The correlator against direct sums in double precision.
+//! A search in noise, and its direct sums in double precision.
 
 use std::ops::Range;
 
@@ -7,24 +7,24 @@ use lumex_base::{Monitor, Real, pieces};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::Correlator;
 use crate::search::correlation::{Batch, Field, Pairing, Tally};
+use crate::search::cpu::Correlator;
 
-const PAIRINGS: [Pairing; 3] = [Pairing::Turned, Pairing::Distinct, Pairing::Lone];
-
-/// A search in noise. Its numbers are exact in single precision.
-struct Case {
-    image: Vec<f64>,
-    size: [usize; 2],
-    width: usize,
-    centres: [Range<usize>; 2],
-    most_tile: usize,
-    batch: Batch,
-    templates: Vec<f64>,
+/// Its numbers are exact in single precision.
+pub struct Case {
+    pub image: Vec<f64>,
+    pub size: [usize; 2],
+    pub width: usize,
+    pub centres: [Range<usize>; 2],
+    pub most_tile: usize,
+    pub batch: Batch,
+    pub templates: Vec<f64>,
+    /// Every so many centres are checked.
+    pub sampling: usize,
 }
 
 impl Case {
-    fn new(size: [usize; 2], width: usize, pairing: Pairing, pairs: usize) -> Self {
+    pub fn new(size: [usize; 2], width: usize, pairing: Pairing, pairs: usize) -> Self {
         let mut random = Pcg64::seed_from_u64((size[0] * width + pairs) as u64);
         let mut noise = |count: usize, limit: f32| {
             let values = (0..count).map(|_| f64::from(random.random_range(-limit..limit)));
@@ -36,6 +36,7 @@ impl Case {
             width,
             centres: size.map(|side| width / 2..side - width / 2),
             most_tile: usize::MAX,
+            sampling: 1,
             batch: Batch {
                 pairing,
                 pairs: 5..5 + pairs,
@@ -47,16 +48,20 @@ impl Case {
         }
     }
 
-    fn tally<T: Real>(&self, level: Level, batch_length: usize) -> Tally<T> {
-        let convert = |values: &[f64]| values.iter().map(|&x| T::from_double(x)).collect();
-        let (image, templates): (Vec<_>, Vec<_>) = (convert(&self.image), convert(&self.templates));
-        let field = Field {
-            image: &image,
+    pub fn field<'a, T>(&self, image: &'a [T]) -> Field<'a, T> {
+        Field {
+            image,
             size: self.size,
             width: self.width,
             centres: self.centres.clone(),
             most_tile: self.most_tile,
-        };
+        }
+    }
+
+    pub fn tally<T: Real>(&self, level: Level, batch_length: usize) -> Tally<T> {
+        let convert = |values: &[f64]| values.iter().map(|&x| T::from_double(x)).collect();
+        let (image, templates): (Vec<_>, Vec<_>) = (convert(&self.image), convert(&self.templates));
+        let field = self.field(&image);
         let mut correlator = Correlator::at_level(level, &field).unwrap();
         let Batch { pairing, pairs } = self.batch.clone();
         let batch_length = batch_length.min(correlator.capacity());
@@ -89,13 +94,14 @@ impl Case {
         scores
     }
 
-    fn check_at<T: Real>(&self, level: Level) {
+    pub fn check_at<T: Real>(&self, level: Level) {
         let tally = self.tally::<T>(level, usize::MAX);
-        let tolerance = 100.0 * T::epsilon().to_double();
+        // The direct sums have rounding errors of their own.
+        let tolerance = 100.0 * T::epsilon().to_double() + 4.0 * self.width as f64 * f64::EPSILON;
         let [across, down] = self.centres.clone();
         assert_eq!(tally.best.len(), across.len() * down.len());
         let centres = down.flat_map(|y| across.clone().map(move |x| (x, y)));
-        for (index, (x, y)) in centres.enumerate() {
+        for (index, (x, y)) in centres.enumerate().step_by(self.sampling) {
             let (scores, best) = (self.scores(x, y), tally.best[index].to_double());
             let own = scores.iter().find(|(slot, _)| *slot == tally.slot[index]);
             assert!((own.unwrap().1 - best).abs() < tolerance, "at {x}, {y}");
@@ -105,20 +111,8 @@ impl Case {
         }
     }
 
-    fn check(&self) {
+    pub fn check(&self) {
         self.check_at::<f32>(Level::new());
         self.check_at::<f64>(Level::new());
-    }
-}
-
-#[test]
-fn every_pairing_gives_the_direct_sums_for_every_kind_of_width() {
-    for pairing in PAIRINGS {
-        for width in [1, 3, 5, 15, 17, 33, 45] {
-            Case::new([67, 45], width, pairing, 3).check();
-        }
-        Case::new([1, 1], 1, pairing, 2).check();
-        Case::new([49, 49], 49, pairing, 2).check();
-        Case::new([200, 300], 9, pairing, 3).check();
     }
 }
