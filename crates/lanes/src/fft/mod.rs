@@ -151,7 +151,7 @@ mod tests {
         let fft = Fft::with_radices(radices);
         let tone = |j: usize| Complex::cis(TAU * (7 * j) as f64 / fft.length as f64 + 1.0);
         let value = |pair: &Pair<f64, S>| Complex::new(pair.re[1], pair.im[1]) / fft.length as f64;
-        let mut line = vec![Pair::zero(simd); fft.length];
+        let mut line = vec![Pair::<f64, S>::zero(simd); fft.length];
         let mut back = line.clone();
         for (j, pair) in line.iter_mut().enumerate() {
             (pair.re[1], pair.im[1]) = (tone(j).re, tone(j).im);
