@@ -182,7 +182,7 @@ impl<T: Real, S: Simd> Columns<T, S> {
                     let from = &strip[start(source)..][..lanes];
                     let mut square = [from[0]; MOST_LANES];
                     Pair::transpose(from, &mut square);
-                    if source % 2 == 0 {
+                    if source.is_multiple_of(2) {
                         undo_last_stage(&square, to);
                     } else {
                         let mut mirrored = square;
