@@ -56,8 +56,8 @@ function testTheRibosomeLosesItsHighestFrequency()
     spectrum = fftshift(fftn(ifftshift(map)));
     found = fftshift(fftn(ifftshift(B))) * (65 / 64)^3;
     assertClose(found(2:64, 2:64, 2:64), spectrum(2:64, 2:64, 2:64), 1e-12);
-    cropped = real(fftshift(ifftn(ifftshift(spectrum(1:64, 1:64, 1:64)))));
-    assert(min(min(corrcoef(B(:), cropped(:)))) > 0.999999);
+    % The new Nyquist plane collects both of its signs.
+    assertClose(found(1, 2:64, 2:64), sum(spectrum([1 65], 2:64, 2:64), 1), 1e-12);
 end
 
 function testBadArguments()

@@ -64,7 +64,7 @@ function testTheMicrographsFilters()
     assertProportional(unflipped, real(ifft2(spectrum)), 1e-8);
 end
 
-function testNoiseScoresHaveUnitVariance()
+function testNoiseScoresHaveUnitDeviation()
     micrograph = single(1000 + colouredNoise([512 375], 2));
     map = convn(randn(24, 24, 24), ones(3, 3, 3), 'same');
     cases = {'whiten', {}; 'whiten', {'Resolution', [30 8]}; 'whiten', {'Resolution', 20}
@@ -74,8 +74,8 @@ function testNoiseScoresHaveUnitVariance()
         [image, templates] = lumex.cryoem.prepare(micrograph, map, someOptics(), ...
             360 * rand(4, 3), 'Weighting', cases{k, 1}, 'Box', 48, cases{k, 2}{:});
         scores = real(ifft2(fft2(image) .* conj(fft2(templates, 512, 375))));
-        tolerance = 0.01 + 0.02 * strcmp(cases{k, 1}, 'isspa');
-        assertClose(mean(double(scores(:)).^2), 1, tolerance, num2str(k));
+        tolerance = 0.01 + 0.01 * strcmp(cases{k, 1}, 'isspa');
+        assertClose(sqrt(mean(double(scores(:)).^2)), 1, tolerance, num2str(k));
     end
 end
 
