@@ -10,7 +10,8 @@ function testDescribesThisHostAndBuild()
     assertEqual(info.build, lower(info.host));
     assertEqual(info.hostVersion, version());
     assertEqual(regexp(info.version, '^\d+\.\d+\.\d+', 'once'), 1);
-    assertEqual(info.domains, struct('csdd', true, 'ct', true, 'flim', true, 'radio', true));
+    assertEqual(info.domains, struct('cryoem', true, 'csdd', true, 'ct', true, 'flim', true, ...
+        'radio', true));
     assert(ischar(info.simd) && ~isempty(info.simd));
     assert(iscellstr(info.architectures) && iscellstr(info.missing)); %#ok<ISCLSTR>
     assertEqual(numel(info.devices), numel(lumex.devices()));

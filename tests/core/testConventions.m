@@ -30,6 +30,8 @@ function result = withArray(call, array, varargin)
         array = setfield(call.inputs{1}, 'data', array);
     elseif strcmp(call.kind, 'geometry')
         array = setfield(call.inputs{1}, 'sid', array);
+    elseif strcmp(call.kind, 'optics')
+        array = setfield(call.inputs{1}, 'defocusU', array);
     end
     result = withData(call, array, varargin{:});
 end
@@ -144,7 +146,8 @@ function testMatricesWithoutFullStorage(device)
     % A data set's counts may be a vector but no other matrix, and samples are integers.
     suitable = struct('matrix', 1:4, 'planes', 1:4, 'dataSet', 4, 'samples', [], 'size', [], ...
         'observation', 1:3, 'measurements', 4, 'baselines', [], 'volume', 1:4, 'counts', 1:4, ...
-        'projections', [], 'ellipsoids', [], 'geometry', []);
+        'projections', [], 'ellipsoids', [], 'geometry', [], 'optics', [], 'map', [], ...
+        'micrograph', 1:3);
     for call = computingCalls()
         if strcmp(call.name, 'regionDecays')
             call.inputs{2} = 1;

@@ -35,13 +35,13 @@ function testAStreamSurvivesClearingAndMayBeLeftOpen(device)
 end
 
 function testCallsWorkAfterARelease(device)
-    for call = computingCalls()
-        expected.(call.name) = call.fn(call.inputs{:}, 'Device', device);
-    end
+    calls = computingCalls();
+    resultOf = @(call) call.fn(call.inputs{:}, 'Device', device);
+    expected = arrayfun(resultOf, calls, 'UniformOutput', false);
     lumex.release();
     lumex.release();
-    for call = computingCalls()
-        assertEqual(call.fn(call.inputs{:}, 'Device', device), expected.(call.name), call.name);
+    for k = 1:numel(calls)
+        assertEqual(resultOf(calls(k)), expected{k}, calls(k).publicName);
     end
     assertError(@() lumex.release(1), 'lumex:core:release:tooManyArguments');
 end
@@ -79,9 +79,11 @@ function testAToolboxThatIsNotBuiltSaysHowToBuildIt()
     delete(fullfile(folder, '+lumex', '+internal', ['*.' mexext]));
     output = runInNewHost(addToolbox(folder), 'lumex.about();', ...
         'try, lumex.csdd.gaussian(1, 1); catch failure, disp(failure.identifier); end', ...
+        'try, lumex.cryoem.orientations(9, 9); catch failure, disp(failure.identifier); end', ...
         'try, lumex.ct.grid([1 1], 1); catch failure, disp(failure.identifier); end', ...
         'try, lumex.flim.decays(1, 1); catch failure, disp(failure.identifier); end', ...
         'try, lumex.radio.predict(1, [1 2 3], 1, 1); catch failure, disp(failure.identifier); end');
     assertMentions(output, 'cargo xtask build', 'lumex:csdd:gaussian:notBuilt', ...
+        'lumex:cryoem:orientations:notBuilt', ...
         'lumex:ct:grid:notBuilt', 'lumex:flim:decays:notBuilt', 'lumex:radio:predict:notBuilt');
 end

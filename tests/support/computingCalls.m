@@ -9,12 +9,14 @@ function calls = computingCalls()
 %     kind               of that data: 'matrix' (any real one in 0..1 will do, and the inputs of
 %                        its size go with it), 'planes' (the same, or complex), 'dataSet',
 %                        'samples', 'size', 'observation', 'measurements', 'baselines', 'volume',
-%                        'projections', 'counts' (an image or an array), 'ellipsoids' or 'geometry'
+%                        'projections', 'counts' (an image or an array), 'ellipsoids', 'geometry',
+%                        'optics', 'map' or 'micrograph'
 %     readsFiles         whether text in place of the data names a file
 %     tolerance          within which the devices agree, as assertResultsAgree takes it
 
     calls = [described('csdd', csddCalls()), described('flim', flimCalls()), ...
-             described('radio', radioCalls()), described('ct', ctCalls())];
+             described('radio', radioCalls()), described('ct', ctCalls()), ...
+             described('cryoem', cryoemCalls())];
 end
 
 function rows = csddCalls()
@@ -108,6 +110,26 @@ function rows = ctCalls()
     };
 end
 
+function rows = cryoemCalls()
+    optics = someOptics('pixelSize', 4);
+    map = blobMap(6);
+    micrograph = sin((1:23)'.^2 .* sqrt(1:18));
+    eulers = [30 40 50; 30 40 230; 200 110 15];
+    p = struct('x', [4; 5], 'y', [4; 4], 'rot', [30; 200], 'tilt', [40; 110], 'psi', [50; 15]);
+    nearby = {'AngularRange', 2, 'AngularStep', 1, 'DefocusRange', 0, 'ShiftRange', 1};
+    rows = {
+        'lumex.cryoem.ctf', {optics, [0; 0.05; 0.1], [-0.05 0.02]}, 'optics', 1e-11
+        'lumex.cryoem.project', {map, eulers}, 'map', 1e-10
+        'lumex.cryoem.search', {micrograph, map, optics, 'Orientations', eulers}, 'micrograph', 1e-8
+        'lumex.cryoem.prepare', {micrograph, map, optics, eulers}, 'micrograph', 1e-11
+        'lumex.cryoem.refine', [{micrograph, map, optics, p}, nearby], 'micrograph', 1e-9
+    };
+end
+
+function templates = preparedTemplates(varargin)
+    [~, templates] = lumex.cryoem.prepare(varargin{:});
+end
+
 function values = textureSamples(varargin)
     texture = lumex.ct.Texture(varargin{:});
     values = texture.sample([1 1 1; 1.3 2.6 1.2; 6.5 0.4 5.9]);
@@ -136,7 +158,7 @@ function calls = described(domain, rows)
         calls(k).runName = calls(k).publicName;
         calls(k).readsFiles = any(strcmp(calls(k).name, ...
                                          {'count', 'images', 'dirty', 'clean', 'baspOperator'}));
-        % A handle is judged by what it gives.
+        % A handle is judged by what it gives, and prepare by what the device makes.
         switch calls(k).name
             case 'Stream'
                 calls(k).fn = @(varargin) streamedFrame(waveform(), varargin{:});
@@ -144,6 +166,8 @@ function calls = described(domain, rows)
                 calls(k).fn = @operatorVisibilities;
             case 'Texture'
                 calls(k).fn = @textureSamples;
+            case 'prepare'
+                calls(k).fn = @preparedTemplates;
             case 'baspOperator'
                 calls(k).fn = @baspDirtyImage;
                 calls(k).runName = 'lumex.radio.Operator';

@@ -8,9 +8,9 @@ function parent = showSurvival(varargin)
 %
 %   AX = lumex.cryoem.showSurvival(...) returns the axes.
 %
-%   Particles show as a tail to the right of the expected curve, with several pixels for each. If
-%   the curves part well before the threshold, the background is not Gaussian noise, and there are
-%   more false positives than were asked for.
+%   Particles show as a tail to the right of the expected curve, with many pixels for a strong
+%   one. A tail from a sample or a region without particles means that the background is not
+%   Gaussian noise, and that there are more false positives than were asked for.
 %
 %   Options:
 %     'Range'   [LO HI], the levels to show. By default they run from where the counts begin to
