@@ -4,8 +4,8 @@ tests = localfunctions;
 end
 
 function testProbesInTheCorners
-micrograph = randn(23, 18);
-p = struct('x', [1; 23], 'y', [1; 18], 'rot', [10; 20], 'tilt', [30; 0], 'psi', [50; 60]);
+micrograph = randn(41, 36);
+p = struct('x', [1; 41], 'y', [1; 36], 'rot', [10; 20], 'tilt', [30; 0], 'psi', [50; 60]);
 precisions = {'single', 'double'};
 tolerances = [1e-3, 1e-9];
 for gpu = requireGpus()

@@ -103,8 +103,8 @@ end
 end
 
 function testEveryShiftIsTriedUpToTheEdge(device)
-[micrograph, map, optics] = deal(randn(53, 40), blobMap(12), someOptics());
-p = struct('x', [2.4; 30; 52.5], 'y', [38; 19.6; 3], 'rot', [9; 9; 9], 'tilt', [50; 50; 50], ...
+[micrograph, map, optics] = deal(randn(73, 66), blobMap(12), someOptics());
+p = struct('x', [2.4; 30; 72.5], 'y', [64; 19.6; 3], 'rot', [9; 9; 9], 'tilt', [50; 50; 50], ...
            'psi', [7; 7; 7]);
 for box = [12 37 66]
     [image, template] = lumex.cryoem.prepare(micrograph, map, optics, [9 50 7], 'Box', box, ...
@@ -113,7 +113,7 @@ for box = [12 37 66]
     fixed = frozen('ShiftRange', 5, 'Box', box, 'Device', device);
     q = lumex.cryoem.refine(micrograph, map, optics, p, fixed{:});
     for k = 1:3
-        near = abs((1:53)' - round(p.x(k))) <= 5 & abs((1:40) - round(p.y(k))) <= 5;
+        near = abs((1:73)' - round(p.x(k))) <= 5 & abs((1:66) - round(p.y(k))) <= 5;
         assertClose([q.score(k), everywhere(q.x(k), q.y(k))], ...
                     max(everywhere(near)) * [1 1], 1e-9);
     end
@@ -160,8 +160,9 @@ end
 
 function testTheTruePixelSizeScoresHighest
 [micrograph, map, optics, p] = planted(60);
-scoreAt = @(pixelSize) mean(getfield(lumex.cryoem.refine(micrograph, map, optics, p, 'Box', 24, ...
-                                                         'MapPixelSize', pixelSize), 'score'));
+run = @(pixelSize) lumex.cryoem.refine(micrograph, map, optics, p, 'MapPixelSize', pixelSize, ...
+                                       'Box', 24, 'NoisePower', [0 1; 1 1], 'Outliers', Inf);
+scoreAt = @(pixelSize) mean(getfield(run(pixelSize), 'score'));
 [~, best] = max(arrayfun(scoreAt, 1.8:0.1:2.2));
 assertEqual(best, 3);
 end

@@ -3,9 +3,9 @@
 use lumex_base::{Error, Result, for_precision};
 use lumex_mex::{Argument, Call, Job, Value};
 
-use super::{model, optics, particles, weighting};
+use super::{particles, search};
 use crate::peaks::Particle;
-use crate::refine::{self, Freedom, Limits, Matching};
+use crate::refine::{self, Freedom, Limits};
 
 const MOST_ANGLE: f64 = 45.0;
 const LEAST_ANGLE_STEP: f64 = 1e-3;
@@ -74,32 +74,20 @@ fn table(found: &[(Particle, f64)]) -> Result<Value> {
 }
 
 pub fn refine<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let (micrograph, optics) = (
-        call.get("micrograph")?.array()?,
-        optics::read(call.get("optics")?)?,
-    );
     let map = call.get("map")?;
     if map.fields().is_ok() {
         let wanted = "a cube, n x n x n: ready projections have nothing between their views";
         return Err(Error::bad_class(map.mismatch(wanted)));
     }
-    let model = model::read(call, optics.pixel_size)?;
-    let matching = Matching {
-        micrograph,
-        weighting: weighting::read(call)?,
-        box_size: model::box_size(call, &model, optics.pixel_size)?,
-        mask: model::mask(call, optics.pixel_size)?,
-        model,
-        optics,
-    };
-    // An empty micrograph is refused later, in its own name.
-    let size =
-        (!micrograph.elements.is_empty()).then(|| [0, 1].map(|axis| micrograph.length(axis)));
-    let (particles, limits) = (particles::read(call.get("p")?, size)?, limits(call)?);
-    let (precision, device) = (call.precision(micrograph.class())?, call.device()?);
+    let scoring = search::scoring(call)?;
+    let (particles, limits) = (
+        particles::read(call.get("p")?, Some(scoring.size()))?,
+        limits(call)?,
+    );
+    let (precision, device) = (call.precision(scoring.micrograph.class())?, call.device()?);
     Ok(Job::returning(move |monitor| {
         let found = for_precision!(precision, T => {
-            refine::run::<T>(&matching, &particles, &limits, device, monitor)?
+            refine::run::<T>(&scoring, &particles, &limits, device, monitor)?
         });
         Ok(vec![table(&found)?])
     }))

@@ -7,20 +7,20 @@ mod lattice;
 mod scene;
 mod trials;
 
-use lumex_base::{Array, Device, Monitor, Real, Result};
+use lumex_base::{Device, Monitor, Real, Result};
 use lumex_gpu::{Backend, Cost, run_on};
 
 use self::lattice::Lattice;
 use self::scene::Scene;
 use self::trials::Plan;
-use crate::ctf::Optics;
 use crate::peaks::Particle;
-use crate::templates::{Model, Recipe, SoftMask};
-use crate::weighting::{self, Weighting};
+use crate::search::Scoring;
 
 /// For each pixel of a template: making it, and scoring it at nine positions.
 const CORE_SECONDS: f64 = 15e-9;
 const KERNEL_SECONDS: f64 = 60e-12;
+/// Planning cuFFT's transforms.
+const GPU_START_SECONDS: f64 = 0.1;
 /// For each value of the map, which the CPU pads and transforms.
 const MAP_SECONDS: f64 = 100e-9;
 
@@ -52,61 +52,39 @@ impl Default for Limits {
     }
 }
 
-/// What defines a score, as in a search.
-pub struct Matching<'a> {
-    pub micrograph: Array<'a>,
-    pub optics: Optics,
-    pub weighting: Weighting,
-    pub model: Model<'a>,
-    pub box_size: usize,
-    pub mask: Option<SoftMask>,
-}
-
-impl Matching<'_> {
-    /// The changes of angle and of defocus that a score's peak certainly outlasts: a period of the
-    /// finest detail at the rim of a particle that half fills its box, and a quarter of a CTF ring.
-    fn peak_widths(&self) -> [f64; 2] {
-        let pixel_size = self.optics.pixel_size;
-        let band_limit = self.weighting.resolution.map_or(0.0, |[_, high]| high);
-        let detail = band_limit.max(2.0 * pixel_size.max(self.model.pixel_size));
-        let radius = self.box_size as f64 * pixel_size / 4.0;
-        let turns = self.optics.ctf().turns_per_angstrom(detail.recip(), 0.0);
-        [(detail / radius).to_degrees(), 0.25 / turns.abs()]
-    }
+/// The changes of angle and of defocus that a score's peak certainly outlasts: a period of the
+/// finest detail at the rim of a particle that half fills its box, and a quarter of a CTF ring.
+fn peak_widths(scoring: &Scoring) -> [f64; 2] {
+    let pixel_size = scoring.optics.pixel_size;
+    let band_limit = scoring.weighting.resolution.map_or(0.0, |[_, high]| high);
+    let detail = band_limit.max(2.0 * pixel_size.max(scoring.model.pixel_size));
+    let radius = scoring.box_size as f64 * pixel_size / 4.0;
+    let turns = scoring.optics.ctf().turns_per_angstrom(detail.recip(), 0.0);
+    [(detail / radius).to_degrees(), 0.25 / turns.abs()]
 }
 
 /// Each particle at its best, with its score there. Their nearest pixels must be in the micrograph.
 pub fn run<T: Real>(
-    matching: &Matching,
+    scoring: &Scoring,
     particles: &[Particle],
     limits: &Limits,
     device: Device,
     monitor: &Monitor,
 ) -> Result<Vec<(Particle, f64)>> {
-    let size = [0, 1].map(|axis| matching.micrograph.length(axis));
-    let (optics, box_size) = (&matching.optics, matching.box_size);
-    let (image, weights) =
-        weighting::weigh::<T>(matching.micrograph, optics, &matching.weighting, monitor)?;
-    let recipe = Recipe {
-        model: matching.model,
-        box_size,
-        pixel_size: optics.pixel_size,
-        filter: weights.template_filter(box_size)?,
-        mask: matching.mask,
-    };
+    let (size, (image, recipe)) = (scoring.size(), scoring.weigh::<T>(monitor)?);
     let scene = Scene::new(image, size, recipe.width())?;
     let plan = Plan {
-        lattice: Lattice::new(limits, matching.peak_widths()),
+        lattice: Lattice::new(limits, peak_widths(scoring)),
         limits: *limits,
         size,
     };
 
     let trials = particles.len() * climb::usual_trials(&plan.lattice);
-    let pixels = trials as f64 * (box_size * box_size) as f64;
-    let map = matching.model.values;
+    let pixels = trials as f64 * scene.area() as f64;
+    let map = scoring.model.values;
     let cost = Cost {
         one_core_seconds: pixels * CORE_SECONDS + map.len() as f64 * MAP_SECONDS,
-        kernel_seconds: pixels * KERNEL_SECONDS,
+        kernel_seconds: GPU_START_SECONDS + pixels * KERNEL_SECONDS,
         transferred_bytes: size_of_val(&scene.pixels[..]) + map.bytes().len(),
     };
     run_on(device, cost, monitor, |backend| match backend {
