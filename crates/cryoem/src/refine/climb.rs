@@ -1,4 +1,4 @@
-//! The order of trials: coarse scans of the ranges, then a compass search with ever shorter strides.
+//! The order of trials: coarse scans of the ranges, then a compass search that narrows.
 //!
 //! All particles take each round together, so that batches are full. A round's trials follow from
 //! the earlier rounds alone, so the size of a batch changes nothing.
