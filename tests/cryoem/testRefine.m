@@ -47,7 +47,8 @@ function testZeroRangesGiveTheScoresOfTheSearch(device)
     for options = {{}, {'Weighting', 'isspa', 'Mask', [30 6], 'Resolution', [40 5]}, ...
         {'weighting', 'isspa2', 'Contrast', 'light', 'MapPixelSize', 2.3, 'Box', 35}}
         r = lumex.cryoem.search(single(micrograph), map, optics, ...
-            'Orientations', 180 * rand(6, 3), 'DefocusOffsets', [-300 200], 'Device', 'cpu', options{1}{:});
+            'Orientations', 180 * rand(6, 3), 'DefocusOffsets', [-300 200], ...
+            'Device', 'cpu', options{1}{:});
         p = lumex.cryoem.peaks(r, 'Threshold', 0, 'Radius', 8, 'MaxCount', 12);
         assertEqual(numel(p.x), 12);
         fixed = frozen('Device', device);
