@@ -29,7 +29,11 @@ __device__ __forceinline__ Complex<T> times_root(Complex<T> a, int k) {
     constexpr Roots<N> roots;
     constexpr T HALF_ROOT = 0.70710678118654752440;
     if (8 * k % N != 0) {
-        return a * Complex<T>{T(roots.re[k]), T(SIGN * roots.im[k])};
+        // The last factor merges with the sums that follow.
+        const double re = roots.re[k], im = roots.im[k];
+        const Complex<T> turned = quarter_turn<SIGN>(a);
+        return re * re > im * im ? (a + turned * T(im / re)) * T(re)
+                                 : (a * T(re / im) + turned) * T(im);
     }
     const int eighths = 8 * k / N;
     a = eighths & 4 ? Complex<T>{-a.re, -a.im} : a;

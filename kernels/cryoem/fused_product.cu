@@ -14,34 +14,47 @@ template <typename T> struct Product {
     Pairing pairing;
 };
 
-// With the spectra X of the tile and A, B of two templates, X (conj A + i conj B) and
-// X (conj A - i conj B). Half a turn makes B the conjugate of A.
+// Keeps a thread's row of the tile's spectrum X in shared memory, for no other thread. Turned
+// pairs want (1 + i) X.
 template <typename T, int S>
-__device__ __forceinline__ void multiply(const Lines<T, S> &lines, const Complex<T> *tile,
-                                         bool are_distinct, Complex<T> (&products)[2][ROW]) {
+__device__ __forceinline__ void keep_tile(const Lines<T, S> &lines, const Complex<T> *tile,
+                                          bool are_distinct) {
     const int rows = lines.order().rows();
-    Complex<T> x[ROW], first[1][ROW];
+    const auto read = [&](int k) {
+        const Complex<T> x = tile[k * rows + lines.thread];
+        return are_distinct ? x : x + quarter_turn<1>(x);
+    };
 #pragma unroll
-    for (int k = 0; k < ROW; k++) {
-        x[k] = tile[k * rows];
+    for (int k = 0; k < ROW; k += 2) {
+        lines.spare()[k / 2 * S + lines.thread] = {read(k), read(k + 1)};
     }
+}
+
+// With the templates' spectra A and B, gives X (conj A + i conj B) and X (conj A - i conj B). Half
+// a turn makes B the conjugate of A, and both factors real multiples of 1 + i or 1 - i.
+template <typename T, int S>
+__device__ __forceinline__ void multiply(const Lines<T, S> &lines, bool are_distinct,
+                                         Complex<T> (&products)[2][ROW]) {
+    const auto tile = [&](int k) {
+        const Twin<T> twin = lines.spare()[k / 2 * S + lines.thread];
+        return k % 2 ? twin.second : twin.first;
+    };
+    Complex<T> first[1][ROW], second[1][ROW];
     lines.template inner_down<-1>(0, first);
     if (are_distinct) {
-        Complex<T> second[1][ROW];
         lines.template inner_down<-1>(1, second);
 #pragma unroll
         for (int k = 0; k < ROW; k++) {
             const Complex<T> real = conjugate(first[0][k]);
             const Complex<T> imaginary = quarter_turn<1>(conjugate(second[0][k]));
-            products[0][k] = x[k] * (real + imaginary);
-            products[1][k] = x[k] * (real - imaginary);
+            products[0][k] = tile(k) * (real + imaginary);
+            products[1][k] = tile(k) * (real - imaginary);
         }
     } else {
 #pragma unroll
         for (int k = 0; k < ROW; k++) {
-            const Complex<T> turned = x[k] + quarter_turn<1>(x[k]), a = first[0][k];
-            products[0][k] = turned * (a.re - a.im);
-            products[1][k] = quarter_turn<-1>(turned) * (a.re + a.im);
+            products[0][k] = tile(k) * (first[0][k].re - first[0][k].im);
+            products[1][k] = quarter_turn<-1>(tile(k)) * (first[0][k].re + first[0][k].im);
         }
     }
 }
@@ -74,6 +87,9 @@ template <int S, typename T> __device__ void multiply_rows(const Product<T> &a) 
     const Complex<T> *centre = a.templates + first * count * stride + ky * a.pitch + reach;
     const auto read = [&](int x) { return centre[x]; };
     Nearest<T> nearest = read_nearest(lines, reach, read);
+    if (lines.has_row()) {
+        keep_tile(lines, a.tile + ky * a.radix * S, count == 2);
+    }
     for (int pair = first; pair < end; pair++) {
         // No barrier comes first: a thread overwrites only what it has just read.
 #pragma unroll 1
@@ -92,12 +108,12 @@ template <int S, typename T> __device__ void multiply_rows(const Product<T> &a) 
         __syncwarp();
         if (lines.has_row()) {
             Complex<T> products[2][ROW];
-            multiply(lines, a.tile + ky * a.radix * S + lines.thread, count == 2, products);
+            multiply(lines, count == 2, products);
             dft<1>(products[0]);
             dft<1>(products[1]);
             lines.template turn_inner<1>(products);
-            lines.store_row(is_swapped(ky), products[0]);
-            lines.store_row(1 - is_swapped(ky), products[1]);
+            lines.store_row(shuffle_of(ky) % 2, products[0]);
+            lines.store_row(1 - shuffle_of(ky) % 2, products[1]);
         }
         __syncwarp();
         if (lines.has_row()) {
@@ -105,7 +121,7 @@ template <int S, typename T> __device__ void multiply_rows(const Product<T> &a) 
             lines.template middle<1>(1);
         }
         __syncthreads();
-        write_out(lines, a.halfway, a.halfway.at(pair, lines.thread, ky));
+        write_out(lines, a.halfway, a.halfway.at(pair, lines.thread ^ shuffle_of(ky) / 2, ky));
     }
 }
 

@@ -12,36 +12,33 @@ template <typename T> struct Scores {
     Pairing pairing;
 };
 
-// Puts the two columns' copies half the banks apart.
-constexpr int INBOX_SPARE = 3;
-
+// Starts to copy a pair's two columns. They must stay side by side, or the two threads that share
+// a sector would each ask for it.
 template <int S, typename T>
-__device__ __forceinline__ void fetch(const Halfway<T> &halfway, int pair, Twin<T> *inbox) {
-    const int index = threadIdx.x % 2;
-    const Twin<T> *source = halfway.at(pair, 2 * blockIdx.x + index, threadIdx.x / 2);
-    inbox += index * (halfway.frequencies + INBOX_SPARE);
+__device__ __forceinline__ void fetch(const Halfway<T> &halfway, int pair, Twin<T> *columns) {
+    const Twin<T> *source = halfway.at(pair, 2 * blockIdx.x + threadIdx.x % 2, threadIdx.x / 2);
 #pragma unroll
     for (int k = 0; k <= ROW / 2; k++) {
-        const int ky = threadIdx.x / 2 + k * S;
-        if (ky < halfway.frequencies) {
-            start_copy(inbox + ky, source + k * S * halfway.together);
+        if (threadIdx.x / 2 + k * S < halfway.frequencies) {
+            start_copy_of_line(columns + threadIdx.x + 2 * k * S, source + k * S * TOGETHER);
         }
     }
 }
 
 template <typename T, int S>
 __device__ __forceinline__ void start_inverse(const Lines<T, S> &lines, int index,
-                                              const Twin<T> *inbox) {
+                                              const Twin<T> *columns) {
     with_radix(lines.radix, [&](auto constant) {
         constexpr int RADIX = decltype(constant)::value;
         const int j = lines.thread;
-        const Complex<T> *rising = &inbox[j].first + is_swapped(j);
-        const Complex<T> *falling = &inbox[RADIX * S - j].second - is_swapped(-j);
+        const Complex<T> *rising = &columns[2 * j].first + (2 * index ^ shuffle_of(j));
+        const Complex<T> *falling =
+            &columns[2 * (RADIX * S - j)].first + ((2 * index + 1) ^ shuffle_of(-j));
         Complex<T> v[1][RADIX];
 #pragma unroll
         for (int k = 0; k < RADIX; k++) {
             const bool rises = 2 * k + 1 == RADIX ? j < S / 2 : 2 * k < RADIX;
-            v[0][k] = rises ? rising[2 * k * S] : conjugate(falling[-2 * k * S]);
+            v[0][k] = rises ? rising[4 * k * S] : conjugate(falling[-4 * k * S]);
         }
         dft<1>(v[0]);
         lines.template finish_outer_down<1>(index, v);
@@ -53,7 +50,6 @@ template <int S, typename T> __device__ void score_columns(const Scores<T> &a) {
     const Lines<T, S> lines(a.radix);
     fetch<S>(a.halfway, 0, lines.spare());
     const int index = threadIdx.x / S, rows = lines.order().rows();
-    const Twin<T> *inbox = lines.spare() + index * (a.halfway.frequencies + INBOX_SPARE);
     const int first_place = (2 * blockIdx.x + index) * rows * ROW + lines.thread;
     T best[ROW], squares[ROW] = {};
 #pragma unroll
@@ -64,7 +60,7 @@ template <int S, typename T> __device__ void score_columns(const Scores<T> &a) {
     for (int pair = 0; pair < a.pairs; pair++) {
         finish_copies();
         __syncthreads();
-        start_inverse(lines, index, inbox);
+        start_inverse(lines, index, lines.spare());
         __syncthreads();
         if (pair + 1 < a.pairs) {
             fetch<S>(a.halfway, pair + 1, lines.spare());

@@ -55,7 +55,7 @@ template <typename T, int S> struct Lines {
     int radix, thread;
 
     __device__ Lines(int radix) : radix(radix), thread(threadIdx.x % S) {
-        extern __shared__ __align__(16) unsigned char memory[];
+        extern __shared__ __align__(128) unsigned char memory[];
         seeds = reinterpret_cast<Twin<T> *>(memory);
         inner_twiddles = reinterpret_cast<Complex<T> *>(seeds + S);
         values = inner_twiddles + S;
@@ -74,8 +74,10 @@ template <typename T, int S> struct Lines {
     __device__ Complex<T> *row(int index) const { return line(index) + thread * PADDED_ROW; }
     __device__ Complex<T> *column(int index) const { return line(index) + thread + thread / ROW; }
 
-    // What follows the two lines.
-    __device__ Twin<T> *spare() const { return reinterpret_cast<Twin<T> *>(line(2)); }
+    // What follows the two lines, from a multiple of 128 bytes, as copies of whole sectors want.
+    __device__ Twin<T> *spare() const {
+        return reinterpret_cast<Twin<T> *>(values + (2 * radix * PART + 15) / 16 * 16);
+    }
 
     template <int SIGN> __device__ static Complex<T> turned(Complex<T> a, Complex<T> twiddle) {
         return a * (SIGN > 0 ? twiddle : conjugate(twiddle));

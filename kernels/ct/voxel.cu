@@ -1,6 +1,7 @@
 // Voxel-driven back-projection. A block copies its brick's shadow on each view to shared memory,
 // which interpolates twice as fast as the texture unit, and with exact weights.
 #include "../common/class.cuh"
+#include "../common/copy.cuh"
 #include "views.cuh"
 
 template <class T> struct Padding {
@@ -71,24 +72,6 @@ __device__ Shadow shadow(const Smearing<T> &a, const Matrix<T> m, int x, int y, 
     return {u, v, pieces(int(floor(high_u)) + 2 - u, CHUNK), int(floor(high_v)) + 2 - v};
 }
 
-// Starts to copy a chunk, or zeros, which `finish_copies` waits for.
-template <class T> __device__ void start_copy(T *target, const T *source, bool exists) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(target)),
-                 "l"(source), "r"(exists ? 16 : 0)
-                 : "memory");
-#else
-    *reinterpret_cast<Chunk<T> *>(target) =
-        exists ? *reinterpret_cast<const Chunk<T> *>(source) : Chunk<T>{};
-#endif
-}
-
-__device__ inline void finish_copies() {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
-}
-
 template <class T> __device__ void copy(const Smearing<T> &a, int view, Shadow seen, T *tile) {
     constexpr int CHUNK = Chunk<T>::LENGTH, ACROSS = 16, DOWN = THREADS / ACROSS;
     const T *pixels = a.row(view, 0);
@@ -100,7 +83,8 @@ template <class T> __device__ void copy(const Smearing<T> &a, int view, Shadow s
             const uint32_t v = seen.v + row;
             const bool exists = u < a.pitch && v < a.rows;
             const T *source = pixels + (exists ? uint64_t(v) * uint32_t(a.pitch) + u : 0);
-            start_copy(tile + row * PITCH + chunk * CHUNK, source, exists);
+            start_copy(reinterpret_cast<Chunk<T> *>(tile + row * PITCH + chunk * CHUNK),
+                       reinterpret_cast<const Chunk<T> *>(source), exists);
         }
     }
 }

@@ -211,12 +211,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(6), ..Default::default() })]
         #[test]
         fn shards_and_batches_try_every_hypothesis_once(
-            angles in prop::collection::vec((0..2, -4..8), 1..30),
+            angles in prop::collection::vec((0..2_i32, -4..8_i32), 1..30),
             planes in 1..4_usize,
             shards in 1..9_usize,
             length in 1..6_usize,
         ) {
-            let eulers: Vec<_> =
+            let eulers: Vec<[f64; 3]> =
                 angles.iter().map(|&(rot, psi)| [rot.into(), 40.0, 0.1 + 90.0 * f64::from(psi)]).collect();
             let offsets: Vec<_> = (0..planes).map(|plane| plane as f64).collect();
             let list = Orientations::Listed(eulers.clone());

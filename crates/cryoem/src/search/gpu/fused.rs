@@ -17,13 +17,11 @@ use crate::search::correlation::{Batch, Field, Pairing};
 
 /// Each batch reads and writes the tally once, so long ones are quicker.
 const MOST_PAIRS: usize = 64;
-const MOST_BATCH_BYTES: usize = 3 << 30;
-/// The pairs that a block of the second pass takes.
-const PAIRS_EACH: usize = 8;
-/// The values of x that lie together on the way to the third pass.
-const TOGETHER: usize = 8;
-/// As in `kernels/cryoem/fused_scores.cu`.
-const INBOX_SPARE: usize = 3;
+const MOST_BATCH_BYTES: usize = 4160 << 20;
+/// A block of the second pass takes as many pairs as leave about so many blocks.
+const PRODUCT_BLOCKS: usize = 4096;
+/// As in `kernels/cryoem/search.cuh`.
+const TOGETHER: usize = 16;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -42,7 +40,6 @@ struct Halfway<T> {
     pair_stride: i64,
     columns: i32,
     frequencies: i32,
-    together: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -72,12 +69,18 @@ struct Scores<T> {
 
 /// For the twiddles and two padded lines.
 fn lines_bytes<T>(line: Line) -> usize {
-    (3 * line.threads() + 2 * (line.length + line.length / ROW)) * size_of::<Complex<T>>()
+    (3 * line.threads() + (2 * (line.length + line.length / ROW)).next_multiple_of(16))
+        * size_of::<Complex<T>>()
 }
 
-/// With room for the next pair's two columns.
+/// With a row of the tile's spectrum for each thread.
+fn product_bytes<T>(line: Line) -> usize {
+    lines_bytes::<T>(line) + ROW * line.threads() * size_of::<Complex<T>>()
+}
+
+/// With the next pair's two columns.
 fn scores_bytes<T>(line: Line) -> usize {
-    lines_bytes::<T>(line) + 2 * (line.half() + INBOX_SPARE) * size_of::<[Complex<T>; 2]>()
+    lines_bytes::<T>(line) + 2 * line.half() * size_of::<[Complex<T>; 2]>()
 }
 
 fn pitch(width: usize) -> usize {
@@ -109,7 +112,7 @@ pub fn plans<T: Real>(field: &Field<T>, shared_bytes: usize) -> Vec<Plan> {
     };
     let [across, down] = field.counts();
     let (xs, ys) = (
-        axes(across, lines_bytes::<T>),
+        axes(across, product_bytes::<T>),
         axes(down, scores_bytes::<T>),
     );
     let tilings = (xs.iter()).flat_map(|&x| ys.iter().map(move |&y| Tiling { x, y }));
@@ -154,7 +157,7 @@ impl<'a, T: Real> Fused<'a, T> {
                     y,
                     lines_bytes::<T>(y),
                 )?,
-                kernel(&FUSED_PRODUCT, "multiply_rows", x, lines_bytes::<T>(x))?,
+                kernel(&FUSED_PRODUCT, "multiply_rows", x, product_bytes::<T>(x))?,
                 kernel(&FUSED_SCORES, "score_columns", y, scores_bytes::<T>(y))?,
             ],
             spectra: gpu.allocate(2 * pairs * pitch(width) * y.half())?,
@@ -186,7 +189,7 @@ impl<'a, T: Real> Fused<'a, T> {
         let blocks = pairs * pairing.templates() * pitch / 4;
         transform_columns.launch(launch(blocks, 2 * y.threads()), &columns)?;
 
-        let pairs_each = pairs.div_ceil(pairs.div_ceil(PAIRS_EACH));
+        let pairs_each = pairs.div_ceil(PRODUCT_BLOCKS.div_ceil(y.half()));
         for tile in board.tiling.tiles() {
             let columns = tile.centres[0].len().next_multiple_of(2);
             let halfway = Halfway {
@@ -194,7 +197,6 @@ impl<'a, T: Real> Fused<'a, T> {
                 pair_stride: halfway_length(board.tiling) as i64,
                 columns: columns as i32,
                 frequencies: y.half() as i32,
-                together: TOGETHER as i32,
             };
             let product = Product {
                 templates: self.spectra.ptr(),

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use lumex_base::{Error, Real, Result};
+use lumex_base::{Error, Real, Result, pieces};
 
 use super::layout::{GROUP, TILE};
-use super::schedule::pieces;
 use crate::baselines::Baselines;
 use crate::gridder::scheme::Scheme;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lumex_base::{Real, Result};
+use lumex_base::{Real, Result, pieces};
 use lumex_gpu::{Buffer, Gpu, Launch, Ptr};
 use lumex_kernels::radio::{INTERPOLATE, SPREAD};
 use num_complex::Complex;
@@ -10,7 +10,7 @@ use num_complex::Complex;
 use super::budget::Budget;
 use super::layout::{Layout, Pass, Sorted, TILE};
 use super::part::Part;
-use super::schedule::{Step, pieces};
+use super::schedule::Step;
 use crate::gridder::scheme::Scheme;
 use crate::gridder::window::MOST_TERMS;
 

@@ -1,13 +1,12 @@
 //! Between the grid and the image: FFTs of only the lines that matter, and the phase screen.
 
-use lumex_base::{Real, Result};
+use lumex_base::{Real, Result, pieces};
 use lumex_gpu::{Buffer, Direction, Gpu, Launch, Ptr, Span};
 use lumex_kernels::radio::PLANES;
 use num_complex::Complex;
 
 use super::budget::Budget;
 use super::layout::{Layout, Pass};
-use super::schedule::pieces;
 use crate::field::Field;
 use crate::gridder::scheme::Scheme;
 use crate::gridder::window::Correction;

@@ -70,9 +70,3 @@ impl Schedule {
         })
     }
 }
-
-/// A range cut into pieces of a length, of which the last may be shorter.
-pub fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
-    let end = whole.end;
-    (whole.step_by(length)).map(move |start| start..end.min(start + length))
-}
