@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lumex_base::{Result, memory};
+use lumex_base::{Result, memory, pieces};
 use lumex_gpu::{Buffer, Gpu, Span};
 
 use super::layout::{GROUP, Pass};
