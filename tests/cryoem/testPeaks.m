@@ -66,17 +66,18 @@ end
 
 function testDefaultsAndCounts()
     r = noiseResult([41 30], 100);
-    [p, survival] = lumex.cryoem.peaks(r, 'FalsePositives', 60);
+    [p, survival] = lumex.cryoem.peaks(r, 'FalsePositives', 60, 'Statistic', 'z');
     assertEqual(survival.statistic, 'z');
     assertClose(survival.threshold, sqrt(2) * erfcinv(2 * 60 / (38 * 30 * 100)), 1e-9);
     pixels = greedyPeaks(r.z, survival.threshold, 0.45 * r.box);
     assert(numel(pixels) > 10);
     assertEqual(p, listAt(r, pixels));
-    assertEqual(lumex.cryoem.peaks(r, 'FalsePositives', 60, 'MaxCount', 4), listAt(r, pixels(1:4)));
+    assertEqual(lumex.cryoem.peaks(r, 'FalsePositives', 60, 'MaxCount', 4, 'Statistic', 'z'), ...
+                listAt(r, pixels(1:4)));
     [~, survival] = lumex.cryoem.peaks(r);
     assertEqual(survival.threshold, lumex.cryoem.threshold(38 * 30 * 100, 1));
     p = lumex.cryoem.peaks(r, 'Threshold', -Inf, 'Radius', Inf);
-    assertEqual(p.z, max(r.z(:)));
+    assertEqual(p.score, max(r.score(:)));
 end
 
 function testNoPeaksGiveEmptyColumns()
@@ -107,14 +108,23 @@ function testSurvivalCountsPixelsAboveEachLevel()
     assertClose(s.expected(s.level == 12) / (9000 * 60 * erfc(12 / sqrt(2)) / 2), 1, 1e-12);
 end
 
+function testTheDefaultStatisticFollowsTheSizeOfTheSearch()
+    r = resultOfScores(randn(9, 7, 10));
+    for each = {99999, 'score'; 100000, 'z'}'
+        r.hypotheses = each{1};
+        [~, survival] = lumex.cryoem.peaks(r);
+        assertEqual(survival.statistic, each{2});
+    end
+end
+
 function testWarnings()
     scores = randn(9, 7, 100);
     warned = @(r, varargin) warningOf(@() lumex.cryoem.peaks(r, varargin{:}));
     assertEqual(warned(resultOfScores(scores)), '');
     assertEqual(warned(resultOfScores(scores, 1:99)), 'lumex:cryoem:peaks:partialSearch');
     few = resultOfScores(scores(:, :, 1:5));
-    assertEqual(warned(few), 'lumex:cryoem:peaks:fewHypotheses');
-    assertEqual(warned(few, 'Statistic', 'score'), '');
+    assertEqual(warned(few, 'Statistic', 'z'), 'lumex:cryoem:peaks:fewHypotheses');
+    assertEqual(warned(few), '');
 end
 
 function testRefusals()

@@ -24,9 +24,10 @@ function [p, survival] = peaks(varargin)
 %   ice, membranes and carbon, give more.
 %
 %   Options:
-%     'Statistic'       'z' (default) or 'score', by which pixels are ranked and thresholded. z
-%                       discounts whatever matches in every orientation. Prefer the raw score for
-%                       strong or round particles, or a few thousand hypotheses or fewer.
+%     'Statistic'       'z' or 'score', by which pixels are ranked and thresholded. z discounts
+%                       whatever matches in every orientation, such as dirt, but also round
+%                       particles, small maps, and strong particles on a coarse grid. The default
+%                       is 'z' from 100,000 hypotheses, and 'score' below.
 %     'FalsePositives'  how many are expected of noise in the whole micrograph. Default 1.
 %     'Threshold'       the level to exceed, in place of 'FalsePositives'.
 %     'Radius'          in angstroms; 0 lists every pixel. The default is 0.45 of the box, which
@@ -48,7 +49,7 @@ function [p, survival] = peaks(varargin)
 %     micrograph = lumex.cryoem.simulate(map, optics, [128 96], 'Particles', 3, ...
 %                                        'Orientations', eulers);
 %     r = lumex.cryoem.search(micrograph, map, optics, 'Orientations', eulers);
-%     p = lumex.cryoem.peaks(r, 'Statistic', 'score');
+%     p = lumex.cryoem.peaks(r);
 %     disp([p.x, p.y, p.score])
 %
 %   See also lumex.cryoem.search, lumex.cryoem.threshold, lumex.cryoem.refine,

@@ -77,7 +77,7 @@ function r = search(varargin)
 %     micrograph = lumex.cryoem.simulate(map, optics, [128 96], 'Particles', 3, ...
 %                                        'Orientations', eulers, 'Score', 12);
 %     r = lumex.cryoem.search(micrograph, map, optics, 'Orientations', eulers);
-%     p = lumex.cryoem.peaks(r, 'Statistic', 'score');
+%     p = lumex.cryoem.peaks(r);
 %
 %   See also lumex.cryoem.peaks, lumex.cryoem.pick, lumex.cryoem.orientations,
 %   lumex.cryoem.mergeShards, lumex.cryoem.refine.

@@ -10,6 +10,9 @@ use crate::peaks::duplicates::{Closeness, distinct};
 use crate::peaks::{Cutoff, Peaks, RADIUS_IN_BOXES, Selection, find, noise};
 
 /// A number from `least`, where `Inf` will do.
+/// Among fewer hypotheses a particle's own scores inflate the deviation that z divides by.
+const FEWEST_FOR_Z: f64 = 1e5;
+
 fn at_least(given: &Argument, least: f64, wanted: &str) -> Result<f64> {
     match given.number()? {
         value if value >= least => Ok(value),
@@ -117,14 +120,20 @@ fn survival(peaks: &Peaks, statistic: &str) -> Result<Value> {
 pub fn peaks<'a>(call: &'a Call) -> Result<Job<'a>> {
     let r = call.get("r")?;
     searched::check_version(r)?;
-    let (size, statistic) = (searched::size(r)?, statistic(call)?.unwrap_or("z"));
+    let (size, hypotheses) = (searched::size(r)?, searched::hypotheses(r)?);
+    let usual = if hypotheses < FEWEST_FOR_Z {
+        "score"
+    } else {
+        "z"
+    };
+    let statistic = statistic(call)?.unwrap_or(usual);
     let [_, _, names @ ..] = particles::COLUMNS;
     let (maps, [map]) = (
         searched::maps(r, names, size)?,
         searched::maps(r, [statistic], size)?,
     );
     let coverage = r.field("part").ok().map(searched::coverage).transpose()?;
-    let (hypotheses, selection) = (searched::hypotheses(r)?, selection(call, r)?);
+    let selection = selection(call, r)?;
     Ok(Job::returning(move |monitor| {
         let peaks = for_precision!(Precision::of(map.class()), T => {
             find::<T>(map.values(), size, hypotheses, selection, monitor)?

@@ -125,9 +125,9 @@ pub fn write<T: Real>(
     if strongest.1 && is_whole && search.hypotheses.orientations.count() > 1 {
         monitor.warn(Warning {
             identifier: "flatScores",
-            message: "the strongest match scores alike in every orientation, as a round or very \
-                      symmetric particle does, so z will miss it; use lumex.cryoem.peaks(r, \
-                      'Statistic', 'score')"
+            message: "the strongest match scores alike in every orientation, so z will discount \
+                      it. That is right for dirt; for a round or very symmetric particle, use \
+                      lumex.cryoem.peaks(r, 'Statistic', 'score')"
                 .into(),
             once: false,
         });

@@ -122,7 +122,7 @@ fn append<V: Copy>(values: &mut Vec<V>, more: &[V]) -> Result<()> {
 
 enum Passes<'a, T> {
     Fused(Box<Fused<'a, T>>),
-    Plain(Plain<T>),
+    Plain(Box<Plain<T>>),
 }
 
 #[derive(Clone, Copy)]
@@ -155,7 +155,7 @@ impl<'a, 'm, T: Real> OnGpu<'a, 'm, T> {
         let board = Board::new(gpu, field, plan.tiling, plan.frequencies, queue.monitor)?;
         let passes = match plan.is_fused {
             true => Passes::Fused(Fused::new(gpu, plan.tiling, field.width, capacity)?.into()),
-            false => Passes::Plain(Plain::new(&board)?),
+            false => Passes::Plain(Plain::new(&board)?.into()),
         };
         let sums = gpu.allocate(2 * pixels)?;
         gpu.clear(sums.all())?;
