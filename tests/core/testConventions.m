@@ -84,6 +84,11 @@ function testDataOfTheWrongKind()
     wrong = {'text', {1}, struct('a', 1), @sin, sparse([1 0; 0 1]), sparse(true(2)), ...
              [1i 0; 0 1], single(1i)};
     for call = computingCalls()
+        if strcmp(call.kind, 'table')
+            % Its numbers are in files.
+            assertError(@() withData(call, ones(5, 7)), [call.prefix 'badClass']);
+            continue
+        end
         % Text in place of samples names a file, and planes may be complex.
         for k = 1 + strcmp(call.kind, 'samples'):numel(wrong) - 2 * strcmp(call.kind, 'planes')
             assertError(@() withArray(call, wrong{k}), [call.prefix 'badClass']);
@@ -147,7 +152,7 @@ function testMatricesWithoutFullStorage(device)
     suitable = struct('matrix', 1:4, 'planes', 1:4, 'dataSet', 4, 'samples', [], 'size', [], ...
         'observation', 1:3, 'measurements', 4, 'baselines', [], 'volume', 1:4, 'counts', 1:4, ...
         'projections', [], 'ellipsoids', [], 'geometry', [], 'optics', [], 'map', [], ...
-        'micrograph', 1:3);
+        'micrograph', 1:3, 'table', []);
     for call = computingCalls()
         if strcmp(call.name, 'regionDecays')
             call.inputs{2} = 1;

@@ -10,7 +10,7 @@ function calls = computingCalls()
 %                        its size go with it), 'planes' (the same, or complex), 'dataSet',
 %                        'samples', 'size', 'observation', 'measurements', 'baselines', 'volume',
 %                        'projections', 'counts' (an image or an array), 'ellipsoids', 'geometry',
-%                        'optics', 'map' or 'micrograph'
+%                        'optics', 'map', 'micrograph' or 'table'
 %     readsFiles         whether text in place of the data names a file
 %     tolerance          within which the devices agree, as assertResultsAgree takes it
 
@@ -113,17 +113,41 @@ end
 function rows = cryoemCalls()
     optics = someOptics('pixelSize', 4);
     map = blobMap(6);
-    micrograph = sin((1:23)'.^2 .* sqrt(1:18));
+    micrograph = noisyMicrograph();
     eulers = [30 40 50; 30 40 230; 200 110 15];
     p = struct('x', [4; 5], 'y', [4; 4], 'rot', [30; 200], 'tilt', [40; 110], 'psi', [50; 15]);
     nearby = {'AngularRange', 2, 'AngularStep', 1, 'DefocusRange', 0, 'ShiftRange', 1};
+    star.micrographs = struct('rlnMicrographName', {{'a.mrc'}}, 'rlnMicrographPixelSize', 4, ...
+        'rlnVoltage', 300, 'rlnSphericalAberration', 2.7, 'rlnAmplitudeContrast', 0.07, ...
+        'rlnDefocusU', 15000, 'rlnDefocusV', 14000, 'rlnDefocusAngle', 30);
+    job = {'MapPixelSize', 4, 'Orientations', eulers, 'Statistic', 'score', 'Threshold', 1};
     rows = {
         'lumex.cryoem.ctf', {optics, [0; 0.05; 0.1], [-0.05 0.02]}, 'optics', 1e-11
         'lumex.cryoem.project', {map, eulers}, 'map', 1e-10
         'lumex.cryoem.search', {micrograph, map, optics, 'Orientations', eulers}, 'micrograph', 1e-8
         'lumex.cryoem.prepare', {micrograph, map, optics, eulers}, 'micrograph', 1e-11
         'lumex.cryoem.refine', [{micrograph, map, optics, p}, nearby], 'micrograph', 1e-9
+        'lumex.cryoem.pick', [{star, map, 'Picks'}, job], 'table', 1e-3
     };
+end
+
+function micrograph = noisyMicrograph()
+    micrograph = sin((1:23)'.^2 .* sqrt(1:18));
+end
+
+function scores = pickedScores(varargin)
+% Each call has a project folder of its own, or it would resume the one before.
+    [file, cleanup] = scratchFile(); %#ok<ASGLU>
+    if nargin > 2
+        varargin{3} = file;
+        if isfield(varargin{1}, 'micrographs') && isstruct(varargin{1}.micrographs)
+            lumex.cryoem.writeMrc([file '.mrc'], noisyMicrograph(), 4);
+            varargin{1}.micrographs.rlnMicrographName = {[file '.mrc']};
+        end
+    end
+    particles = lumex.cryoem.pick(varargin{:});
+    scores = particles.lumexScore;
+    assert(~isempty(scores));
 end
 
 function templates = preparedTemplates(varargin)
@@ -157,8 +181,9 @@ function calls = described(domain, rows)
         calls(k).fn = str2func(calls(k).publicName);
         calls(k).runName = calls(k).publicName;
         calls(k).readsFiles = any(strcmp(calls(k).name, ...
-                                         {'count', 'images', 'dirty', 'clean', 'baspOperator'}));
-        % A handle is judged by what it gives, and prepare by what the device makes.
+                                         {'count', 'images', 'dirty', 'clean', 'baspOperator', ...
+                                          'pick'}));
+        % A handle is judged by what it gives, and prepare and pick by what the device makes.
         switch calls(k).name
             case 'Stream'
                 calls(k).fn = @(varargin) streamedFrame(waveform(), varargin{:});
@@ -166,6 +191,8 @@ function calls = described(domain, rows)
                 calls(k).fn = @operatorVisibilities;
             case 'Texture'
                 calls(k).fn = @textureSamples;
+            case 'pick'
+                calls(k).fn = @pickedScores;
             case 'prepare'
                 calls(k).fn = @preparedTemplates;
             case 'baspOperator'
