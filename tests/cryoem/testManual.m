@@ -45,6 +45,8 @@ function testTheFirstSnippetRunsOnFiles()
     [~, snippets] = page('cryoem.md');
     coarse = ', ''Orientations'', lumex.cryoem.orientations(30, 30))';
     code = regexprep(snippets{1}, '(header\.pixelSize|''Picks'')\)', ['$1' coarse]);
+    % So few orientations leave z below any threshold.
+    code = regexprep(code, '(peaks\(r|''Picks'')', '$1, ''Statistic'', ''score''');
     for name = {'micrographs_ctf.star', 'map.mrc', 'Picks'}
         code = strrep(code, ['''' name{1}], ['''' inFolder(name{1})]);
     end
