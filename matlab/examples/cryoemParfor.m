@@ -27,7 +27,7 @@ star.optics = struct('rlnOpticsGroup', 1, 'rlnMicrographPixelSize', 4, 'rlnVolta
 star.micrographs = struct('rlnMicrographName', {{imageFile}}, 'rlnOpticsGroup', 1, ...
                           'rlnDefocusU', 9000, 'rlnDefocusV', 8500, 'rlnDefocusAngle', 30);
 lumex.cryoem.writeStar(starFile, star);
-options = {'Orientations', eulers, 'Statistic', 'score', 'FalsePositives', 0.01, 'Radius', 100};
+options = {'Orientations', eulers, 'FalsePositives', 0.01, 'Radius', 100};
 
 % A shard for each GPU; without one, two on the CPU.
 devices = num2cell(1:numel(lumex.devices()));

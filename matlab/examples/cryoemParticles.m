@@ -30,12 +30,10 @@ for k = 1:2
     lumex.cryoem.writeMrc(star.micrographs.rlnMicrographName{k}, micrograph, 4);
 end
 
-% A real job takes hours. If it is stopped, the same call resumes it. With fine steps and a real
-% background, leave out 'Statistic': the default, z, then does better.
+% A real job takes hours. If it is stopped, the same call resumes it.
 [particles, survival] = lumex.cryoem.pick(micrographsFile, mapFile, output, ...
                                           'AngularStep', step, 'InPlaneStep', 0.6 * step, ...
-                                          'Radius', 0.8 * diameter, 'Statistic', 'score', ...
-                                          'FalsePositives', 0.1);
+                                          'Radius', 0.8 * diameter, 'FalsePositives', 0.1);
 fprintf('Wrote %d particles to %s\n', numel(particles.rlnCoordinateX), ...
         fullfile(output, 'particles.star'));
 

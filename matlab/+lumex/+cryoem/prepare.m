@@ -5,12 +5,12 @@ function [image, templates] = prepare(varargin)
 %   MICROGRAPH, and TEMPLATES is w x w x n x planes. The score of a template at the centre
 %   (x, y) is
 %
-%       sum(sum(IMAGE(x - h:x + h, y - h:y + h) .* template)),   h = (w - 1) / 2
+%     sum(sum(IMAGE(x - h:x + h, y - h:y + h) .* template)),   h = (w - 1) / 2
 %
 %   The width w is the box if that is odd, and else one less, so that a template has the same
 %   reach on all sides of its centre.
 %
-%   Options, as for lumex.cryoem.search: 'DefocusOffsets', 'MapPixelSize', 'Box', 'Mask',
+%   Options: as for lumex.cryoem.search, 'DefocusOffsets', 'MapPixelSize', 'Box', 'Mask',
 %   'Contrast', 'Weighting', 'Overlap', 'Resolution', 'PhaseFlipped', 'NoisePower', 'Outliers',
 %   'Device', 'Precision' and 'Progress'. The devices agree within 1e-5 in single and 1e-11 in
 %   double.

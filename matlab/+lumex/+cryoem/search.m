@@ -9,7 +9,7 @@ function r = search(varargin)
 %
 %   The score of a hypothesis h, which is an orientation and a defocus, at the centre c is
 %
-%       score(c, h) = sum over u of image(c + u) template_h(u)
+%     score(c, h) = sum over u of image(c + u) template_h(u)
 %
 %   The image is the whitened micrograph. A template is a projection with the CTF and the same
 %   filter, less the mean of its border, and of norm 1, so that noise scores have variance 1.
@@ -25,7 +25,7 @@ function r = search(varargin)
 %   The others record the search: hypotheses (their count), box, optics, options, device, and
 %   for lumex.cryoem.mergeShards, part, fingerprint and version.
 %
-%   What to try:
+%   Options: what to try.
 %     'Orientations'    n x 3, [rot tilt psi]. Default lumex.cryoem.orientations(2.5, 1.5), of
 %                       which there are 1.6 million. Two with psi 180 degrees apart share work.
 %     'InPlaneStep'     For a STACK only, in degrees: each projection is turned by every
@@ -34,7 +34,7 @@ function r = search(varargin)
 %     'Region'          A logical image of the centres to search. Default all.
 %     'Shard'           [k n]: only the k-th of n equal parts of the hypotheses.
 %
-%   The templates:
+%   Options: the templates.
 %     'MapPixelSize'    In angstroms. Default the micrograph's.
 %     'Box'             In the micrograph's pixels; default the map's side. It should hold the
 %                       particle and the CTF's spread, wavelength x defocus / resolution, on
@@ -43,7 +43,7 @@ function r = search(varargin)
 %                       cosine edge lies outside, and is 12 pixels by default. Default none.
 %     'Contrast'        'dark' (default) if protein is dark, as in raw micrographs, or 'light'.
 %
-%   The filters:
+%   Options: the filters.
 %     'Weighting'       'whiten' (default); 'isspa' or 'isspa2', the weights of GisSPA and of
 %                       isSPA 1.2 for crowded samples; or 'none', which leaves the image as it is.
 %     'Overlap'         isSPA's k. Default 3.
@@ -53,7 +53,7 @@ function r = search(varargin)
 %                       lumex.cryoem.radialPower.
 %     'Outliers'        Pixels this many standard deviations out are replaced. Default 6.
 %
-%   The computation:
+%   Options: the computation.
 %     'TileSize'        The most pixels along a side of the overlapping tiles. It changes the
 %                       scores only by rounding. Default whatever is quickest.
 %     'Device'          'auto' (default), 'cpu', 'gpu' or a GPU's number. A GPU needs cuFFT.

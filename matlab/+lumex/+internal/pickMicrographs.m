@@ -35,7 +35,7 @@ elseif all(image(:) == image(1))
     error('lumex:badValue', 'micrograph ''%s'' is blank; remove its row.', search.name);
 end
 try
-    lumex.cryoem.ctf(search.optics, 0, 0);
+    lumex.cryoem.ctf(search.optics, 0, 0, 'Device', 'cpu');
 catch cause
     error(lumex.internal.pickErrorAt(cause, search));
 end
