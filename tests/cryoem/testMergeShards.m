@@ -33,6 +33,7 @@ function testAnyCutInAnyOrderGivesTheWhole()
 end
 
 function testALargeMeanCostsTheDeviationNothing()
+    warning('off', 'lumex:cryoem:search:flatScores');
     scores = 1e8 + randn(5, 4, 30);
     r = lumex.cryoem.mergeShards(shardsOf(scores, 4));
     assertClose(r.sd, std(scores - 1e8, 1, 3), 1e-6);
@@ -57,6 +58,24 @@ function testMoreShardsThanOneArgumentCouldHold()
     scores = randn(2, 3, 450);
     r = lumex.cryoem.mergeShards(shardsOf(scores, 450));
     assertSameResult(r, resultOfScores(scores), 1e-12);
+end
+
+function testTheMergeThatCompletesASearchWarnsOfFlatScores()
+    warned = @(parts) warningOf(@() lumex.cryoem.mergeShards(parts));
+    scores = randn(53, 41, 12, 'single');
+    scores(1:2, :, :) = NaN;
+    scores(30, 35, :) = 12 + (1:12) / 100;
+    parts = shardsOf(scores, 3);
+    assertEqual(warned(parts), 'lumex:cryoem:search:flatScores');
+    assertEqual(warned(parts(1:2)), '');
+    assertEqual(warned(resultOfScores(scores)), '');
+    % One orientation at several defoci.
+    for k = 1:3
+        [parts{k}.rot(:), parts{k}.tilt(:), parts{k}.psi(:)] = deal(10, 20, 30);
+    end
+    assertEqual(warned(parts), '');
+    scores(9, 9, 5) = 13;
+    assertEqual(warned(shardsOf(scores, 3)), '');
 end
 
 function testMissingShardsAreNamed()

@@ -69,7 +69,7 @@ function testDefaultsAndCounts()
     [p, survival] = lumex.cryoem.peaks(r, 'FalsePositives', 60, 'Statistic', 'z');
     assertEqual(survival.statistic, 'z');
     assertClose(survival.threshold, sqrt(2) * erfcinv(2 * 60 / (38 * 30 * 100)), 1e-9);
-    pixels = greedyPeaks(r.z, survival.threshold, 0.45 * r.box);
+    pixels = greedyPeaks(r.z, survival.threshold, 0.55 * r.box);
     assert(numel(pixels) > 10);
     assertEqual(p, listAt(r, pixels));
     assertEqual(lumex.cryoem.peaks(r, 'FalsePositives', 60, 'MaxCount', 4, 'Statistic', 'z'), ...
@@ -115,6 +115,25 @@ function testTheDefaultStatisticFollowsTheSizeOfTheSearch()
         [~, survival] = lumex.cryoem.peaks(r);
         assertEqual(survival.statistic, each{2});
     end
+end
+
+function testUnscaledScoresAreJudgedByZ()
+    r = resultOfScores(20 * randn(40, 30, 100));
+    for each = {'whiten', 'score'; 'None', 'z'}'
+        r.options.Weighting = each{1};
+        [p, survival] = lumex.cryoem.peaks(r, 'FalsePositives', 1e-3);
+        assertEqual(survival.statistic, each{2});
+    end
+    assert(isempty(p.x));
+end
+
+function testTheDefaultRadiusCoversSideLobesButNotANeighbour()
+% In a tight box of 65, side lobes lie up to 34 pixels out, and the particle is over 38 wide.
+    r = resultOfScores(randn(120, 3, 2));
+    r.box = 65;
+    r.score([26 60 98], 2) = [9 30 20];
+    p = lumex.cryoem.peaks(r, 'Threshold', 8);
+    assertEqual(p.x, [60; 98]);
 end
 
 function testWarnings()

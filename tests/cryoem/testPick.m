@@ -38,6 +38,7 @@ function testPlantedParticlesAreListedInRelionsConventions(device)
         'rlnAngleRot', eulers(:, 1), 'rlnAngleTilt', eulers(:, 2), 'rlnAnglePsi', eulers(:, 3), ...
         'rlnDefocusU', [5200; 6700; 5600], 'rlnDefocusV', [4800; 6300; 6000], ...
         'rlnDefocusAngle', [30; 30; -50], 'rlnOpticsGroup', [1; 1; 2], ...
+        'lumexStatistic', {{'score'; 'score'; 'score'}}, ...
         'rlnCtfMaxResolution', [4.5; 4.5; 6.25], ...
         'rlnCtfImage', {{'a.ctf:mrc'; 'a.ctf:mrc'; 'b.ctf:mrc'}});
     assertTablesClose(rmfield(particles, {'rlnAutopickFigureOfMerit', 'lumexScore', 'lumexZ'}), ...
@@ -80,6 +81,7 @@ function testNoParticlesLeaveEveryColumn()
     assertEqual(star.optics.rlnVoltage, [300; 200]);
     one = project.pick('out', 'MaxCount', 1, 'Statistic', 'z', 'Threshold', 0);
     assertEqual(one.rlnAutopickFigureOfMerit, one.lumexZ);
+    assertEqual(one.lumexStatistic, {'z'; 'z'});
     assertEqual(one.rlnMicrographName, project.names);
 end
 
@@ -179,6 +181,41 @@ function testARoundParticleIsWarnedOfHoweverTheSearchIsCut()
     assertMentions(evalc('project.pick(options{:}, ''Statistic'', ''z'');'), 'scores alike', ...
         project.names{2});
     assert(isempty(evalc('project.pick(options{:});')));
+end
+
+function testTheLaterOfThresholdAndFalsePositivesWins()
+    [project, cleanup] = pickProject(); %#ok<ASGLU>
+    [~, survival] = project.pick('out', 'falsepositives', 0.5);
+    files = pickedFiles(project, 'out', 'score.mrc');
+    pixels = nnz(lumex.cryoem.readMrc(files{1}));
+    assertClose(survival(1).threshold, lumex.cryoem.threshold(pixels * 28, 0.5), 1e-9);
+    [~, survival] = project.pick('out', 'FalsePositives', 0.5, 'Threshold', 11);
+    assertEqual([survival.threshold], [11 11]);
+end
+
+function testATableInMicrometresGetsOneWarningThatNamesAMicrograph()
+    [project, cleanup] = pickProject(); %#ok<ASGLU>
+    star = project.star;
+    [star.micrographs.rlnDefocusU, star.micrographs.rlnDefocusV] = deal([0.52; 0.41]); %#ok<STRNU>
+    printed = evalc('pickStar(project, star, ''out'', ''Pieces'', 2);');
+    assertEqual(numel(strfind(printed, 'micrometres')), 1);
+    assertMentions(printed, project.names{1}, '1 more');
+end
+
+function testRefusalsNameTheFileOrOptionAtFault()
+    [project, cleanup] = pickProject(); %#ok<ASGLU>
+    [prefix, folder] = deal('lumex:cryoem:pick:', fullfile(project.folder, 'out'));
+    assertError(@() lumex.cryoem.pick(project.mapFile, project.starFile, folder), ...
+        [prefix 'unknownFormat'], 'micrographs_ctf.star'' is not an MRC file');
+    star = project.star;
+    star.micrographs = rmfield(star.micrographs, 'rlnDefocusV');
+    assertError(@() pickStar(project, star, 'out'), [prefix 'missingColumn'], ...
+        'other.star'' has no column rlnDefocusV');
+    assertError(@() lumex.cryoem.pick(star, project.mapFile, folder), ...
+        [prefix 'missingColumn'], 'pick: micrographs has no column');
+    stack = struct('projections', project.map(:, :, 12), 'eulers', [0 0 0]);
+    assertError(@() lumex.cryoem.pick(project.starFile, stack, folder, 'MapPixelSize', 3, ...
+        'Refine', true), [prefix 'badValue'], '''Refine''', 'projections');
 end
 
 function testBadOptionsAreRefusedBeforeAnythingIsWritten()

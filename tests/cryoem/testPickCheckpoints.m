@@ -69,6 +69,19 @@ function testAnotherThresholdReusesTheSearches()
     assertEqual([second.rlnCoordinateX, second.rlnCoordinateY, second.lumexScore], [49 19 99]);
 end
 
+function testSpellingOutDefaultsChangesNothing()
+    [project, cleanup] = pickProject(); %#ok<ASGLU>
+    project.pick('out', 'Resolution', [80 8], 'Shard', [1 2]);
+    files = pickedFiles(project, 'out', 'shard_1_of_2.checkpoint');
+    editCheckpoint(files{1}, @marked);
+    particles = project.pick('out', 'Resolution', [8 80], 'Contrast', 'dark', 'Overlap', 3, ...
+        'Weighting', 'Whiten', 'Outliers', 6, 'PhaseFlipped', false, 'Mask', [], ...
+        'Precision', 'single');
+    assertEqual(particles.lumexScore(1), 99);
+    particles = project.pick('out', 'Resolution', [80 8], 'Threshold', 90);
+    assertEqual(particles.lumexScore, 99);
+end
+
 function testChangedInputsAreRefusedAndNothingIsTouched()
     [project, cleanup] = pickProject(); %#ok<ASGLU>
     project.pick('out');
@@ -78,6 +91,10 @@ function testChangedInputsAreRefusedAndNothingIsTouched()
     refused({'DefocusOffsets', 0}, '''DefocusOffsets''', 'was [0 1500], and is now 0');
     refused({'Resolution', 9, 'Shard', [1 2]}, '''Resolution''', 'was not given');
     refused({'Orientations', project.eulers + 1e-3}, '''Orientations''');
+    for change = {'Precision', 'double'; 'Weighting', 'isspa'; 'Contrast', 'light'; 'Box', 26
+                  'PhaseFlipped', true; 'Outliers', 5; 'Mask', 50; 'NoisePower', [0 2; 1 1]}'
+        refused([{'Overlap', 3}, change'], ['''' change{1} '''']);
+    end
     refused({'Cs', 2}, 'cs', project.names{1});
 
     lumex.cryoem.writeMrc(project.mapFile, flip(project.map), 3);

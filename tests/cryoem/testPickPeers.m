@@ -36,6 +36,7 @@ function testRelionExtractsThePicksCentred()
     project.pick('out');
     [images, particles] = extracted(project);
     assertEqual(numel(images), 3);
+    assertEqual(particles.lumexStatistic, {'score'; 'score'; 'score'});
     for k = 1:3
         m = find(strcmp(project.names, particles.rlnMicrographName{k}));
         truth = project.truth(m);

@@ -161,6 +161,11 @@ function testDamageIsNamed()
     refuses(putField(bytes, 64, 'int32', 2), 'badFile', 'axis order');
     refuses(putField(bytes, 12, 'int32', 16), 'unsupported', 'mode is 16');
     refuses(repmat('data_ loop_ ', 1, 100), 'unknownFormat', 'not an MRC file');
+    for text = {sprintf('\ndata_\nloop_\n_rlnDefocusU\n9000\n'), 'x,y,z'}
+        refuses(text{1}, 'unknownFormat', 'not an MRC file');
+        refuses(gzipBytes(uint8(text{1})), 'unknownFormat', 'not an MRC file');
+    end
+    refuses(bytes(1:6), 'truncated', 'header');
     refuses(zeros(1, 2000), 'unknownFormat');
     assertError(@() lumex.cryoem.readMrc(tempname()), 'lumex:cryoem:readMrc:cannotRead');
     assertEqual(warningOf(@() readOf([bytes, bytes])), 'lumex:cryoem:readMrc:extraBytes');

@@ -21,6 +21,8 @@ function r = mergeShards(varargin)
 %     missingParts       there is a gap; the message names the shards that the search lacks
 %     unsupported        a part comes from a later version of Lumex
 %
+%   The merge that completes a search raises its warning lumex:cryoem:search:flatScores, if due.
+%
 %   Example:
 %     map = zeros(24, 24, 24);
 %     map(8:17, 9:11, 10:13) = 1;

@@ -27,12 +27,14 @@ function [p, survival] = peaks(varargin)
 %     'Statistic'       'z' or 'score', by which pixels are ranked and thresholded. z discounts
 %                       whatever matches in every orientation, such as dirt, but also round
 %                       particles, small maps, and strong particles on a coarse grid. The default
-%                       is 'z' from 100,000 hypotheses, and 'score' below.
+%                       is 'z' from 100,000 hypotheses, and 'score' below. After 'Weighting', 'none'
+%                       it is always 'z': those scores are unscaled, and need your own 'Threshold'.
 %     'FalsePositives'  how many are expected of noise in the whole micrograph. Default 1.
 %     'Threshold'       the level to exceed, in place of 'FalsePositives'.
-%     'Radius'          in angstroms; 0 lists every pixel. The default is 0.45 of the box, which
-%                       suits a box of 1.5 to 2 particle diameters. Otherwise give 0.8 diameters,
-%                       or less to find particles that overlap.
+%     'Radius'          in angstroms; 0 lists every pixel. The default is 0.55 of the box, which
+%                       suits a box of 1.3 to 1.8 particle diameters. A tighter box lists side
+%                       lobes, and a wider one loses particles that touch: then give 0.8
+%                       diameters, or less to find particles that overlap.
 %     'MaxCount'        the most peaks to list. Default Inf.
 %
 %   The warning lumex:cryoem:peaks:partialSearch says that R lacks some of its shards, and

@@ -14,9 +14,10 @@ function [particles, survival] = pick(varargin)
 %     rlnOriginXAngst = (round(x) - x) * pixelSize        0 unless it is refined
 %     rlnDefocusU     = the micrograph's + defocusOffset
 %
-%   with its angles, the search's statistic as rlnAutopickFigureOfMerit, lumexScore, lumexZ, and
-%   the other columns of its micrograph. FOLDER/searches has a folder for each micrograph, with
-%   score.mrc and z.mrc (0 where not searched) and a checkpoint of about 32 bytes a pixel.
+%   with its angles, lumexScore, lumexZ, and the other columns of its micrograph. The statistic that
+%   was thresholded is rlnAutopickFigureOfMerit, and lumexStatistic names it: 'z' or 'score'.
+%   FOLDER/searches has a folder for each micrograph, with score.mrc and z.mrc (0 where not
+%   searched) and a checkpoint of about 32 bytes a pixel.
 %
 %   Everything is checked before the first search. After Ctrl-C or a kill, the same call resumes,
 %   and on the same device writes the very same files. Micrographs may be added, and the options of
@@ -41,7 +42,8 @@ function [particles, survival] = pick(varargin)
 %     'NoisePower', 'Outliers', 'Box', 'Mask', 'Region', 'TileSize', 'Device', 'Precision'
 %                     as for lumex.cryoem.search
 %     'FalsePositives', 'Statistic', 'Threshold', 'Radius', 'MaxCount'
-%                     as for lumex.cryoem.peaks, in each micrograph
+%                     as for lumex.cryoem.peaks, in each micrograph. Of 'FalsePositives' and
+%                     'Threshold', the later wins
 %     'Progress'      false silences the reports of the whole job's time left
 %
 %   Example:
@@ -69,14 +71,17 @@ started = tic;
 groups = struct2cell(lumex.internal.pickOptionNames());
 given = lumex.internal.checkArguments('cryoem', name, varargin, ...
                                       {'micrographs', 'map', 'folder'}, [groups{:}]);
-% No piece can tell that of the whole search, so it is judged after the merge.
-warnings = warning('off', 'lumex:cryoem:search:flatScores');
+given = withLastCutoff(given, varargin(4:2:end));
+% The job raises these itself, once, and with the micrograph's name.
+smallDefocus = 'lumex:cryoem:optics:smallDefocus';
+warnings = [warning('off', 'lumex:cryoem:search:flatScores'), warning('query', smallDefocus)];
 restore = onCleanup(@() warning(warnings));
 try
     job = lumex.internal.pickJob(given);
     [job.table, job.groups, optics] = lumex.internal.pickTable(given);
     searches = lumex.internal.pickMicrographs(job, optics, given.micrographs);
-    job.pairs = lumex.internal.pickRehearsal(job, searches);
+    warning('off', smallDefocus);
+    [job.pairs, searches] = lumex.internal.pickRehearsal(job, searches);
     searches = lumex.internal.pickSurvey(job, searches);
     [particles, survival] = lumex.internal.pickRun(job, searches);
 catch cause
@@ -85,4 +90,14 @@ end
 run = lumex.lastRun();
 run.warnings = [];
 lumex.internal.callState('record', name, run, toc(started));
+end
+
+function given = withLastCutoff(given, names)
+% Both set the threshold, so they are like one option given twice.
+cutoffs = {'FalsePositives', 'Threshold'};
+if all(isfield(given, cutoffs))
+    places = cellfun(@(cutoff) find(cellfun(@(name) strcmpi(name, cutoff), names), 1, 'last'), ...
+                     cutoffs);
+    given = rmfield(given, cutoffs(places < max(places)));
+end
 end

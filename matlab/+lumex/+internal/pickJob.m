@@ -42,6 +42,10 @@ if isfield(given, 'Refine') && iscell(given.Refine)
 else
     job.refines = lumex.internal.flagOption(caller, given, 'Refine', false);
 end
+if job.refines && isstruct(job.map)
+    error('lumex:badValue', ['''Refine'' needs a 3D map, but map is a struct of ready ' ...
+          'projections; give the map, or leave out ''Refine''.']);
+end
 
 device = getenv('LUMEX_DEVICE');
 if isfield(given, 'Device')

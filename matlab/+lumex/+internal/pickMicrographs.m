@@ -23,6 +23,7 @@ for k = 1:numel(searches)
         nextReport = toc(started) + 30;
     end
 end
+checkOptics(searches);
 end
 
 function search = inspected(search)
@@ -34,15 +35,35 @@ if ~all(isfinite(image(:)))
 elseif all(image(:) == image(1))
     error('lumex:badValue', 'micrograph ''%s'' is blank; remove its row.', search.name);
 end
-try
-    lumex.cryoem.ctf(search.optics, 0, 0, 'Device', 'cpu');
-catch cause
-    error(lumex.internal.pickErrorAt(cause, search));
-end
 
 % The digest parts names that differ only in their folder, letter case or unusual characters.
 [~, base] = fileparts(search.name);
 base(~ismember(base, ['a':'z', 'A':'Z', '0':'9', '-'])) = '_';
 digest = lumex.internal.cryoemStore('digest', search.name);
 search.key = [base(1:min(end, 100)), '_', digest(1:12)];
+end
+
+function checkOptics(searches)
+% A table in the wrong unit gets one warning, not one for each row.
+[lastMessage, lastIdentifier] = lastwarn();
+doubts = cell(numel(searches), 2);
+for k = 1:numel(searches)
+    lastwarn('', '');
+    try
+        evalc('lumex.cryoem.ctf(searches(k).optics, 0, 0, ''Device'', ''cpu'');');
+    catch cause
+        error(lumex.internal.pickErrorAt(cause, searches(k)));
+    end
+    [doubts{k, :}] = lastwarn();
+end
+lastwarn(lastMessage, lastIdentifier);
+rows = find(strcmp(doubts(:, 2), 'lumex:cryoem:optics:smallDefocus'));
+if ~isempty(rows)
+    others = '';
+    if numel(rows) > 1
+        others = sprintf(', and likewise %d more', numel(rows) - 1);
+    end
+    warning(doubts{rows(1), 2}, 'lumex.cryoem.pick: %s (for ''%s''%s)', ...
+            regexprep(doubts{rows(1), 1}, '^lumex\.[\w.]+: ', ''), searches(rows(1)).name, others);
+end
 end

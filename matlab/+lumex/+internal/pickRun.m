@@ -68,8 +68,7 @@ lumex.internal.cryoemStore('saveCheckpoint', file, head, picks);
 end
 
 function warnIfFlat(r, name)
-[best, at] = max(r.score(:));
-if best > 6 && r.mean(at) > 0.8 * best
+if lumex.internal.call('cryoem', 'lumex.cryoem.hasFlatScores', {r}, {'r'}, {})
     warning('lumex:cryoem:pick:flatScores', ['lumex.cryoem.pick: the strongest match in ''%s'' ' ...
             'scores alike in every orientation, so z will miss it. If the particle is round, ' ...
             'call again with ''Statistic'', ''score''; no search is repeated.'], name);

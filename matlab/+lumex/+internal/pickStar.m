@@ -24,6 +24,8 @@ particles.rlnDefocusV = own('defocusV') + column('defocusOffset');
 particles.rlnDefocusAngle = own('defocusAngle');
 particles.rlnOpticsGroup = reshape(groups(rows), [], 1);
 particles.rlnAutopickFigureOfMerit = vertcat(picks.merit);
+survival = [picks.survival];
+particles.lumexStatistic = reshape({survival(rows).statistic}, [], 1);
 particles.lumexScore = column('score');
 particles.lumexZ = column('z');
 

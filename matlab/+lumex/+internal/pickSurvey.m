@@ -38,6 +38,7 @@ end
 
 function inputs = inputsOf(search, common)
 inputs = common;
+inputs.settings = search.settings;
 inputs.image = ['one with the digest ' search.digest];
 optics = search.optics;
 for name = {'pixelSize', 'voltage', 'cs', 'amplitudeContrast', 'defocusU', 'defocusV', ...

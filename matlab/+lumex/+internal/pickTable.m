@@ -2,8 +2,9 @@ function [table, groups, optics] = pickTable(given)
 %PICKTABLE The table of micrographs of a call of lumex.cryoem.pick, its optics block and its optics.
 %   Every column is a column, and the labels that pick reads or writes are spelt as RELION does.
 
-star = given.micrographs;
+[star, where] = deal(given.micrographs, 'micrographs');
 if ischar(star)
+    where = ['''' star ''''];
     star = lumex.cryoem.readStar(star, 'Progress', false);
 elseif ~(isstruct(star) && isscalar(star))
     lumex.internal.refuseArgument('lumex.cryoem.pick', 'badClass', 'micrographs', star, ...
@@ -11,7 +12,16 @@ elseif ~(isstruct(star) && isscalar(star))
 end
 names = lumex.internal.pickOptionNames();
 overrides = lumex.internal.givenPairs(given, names.optics);
-[optics, table] = lumex.cryoem.readOptics(star, overrides{:});
+try
+    [optics, table] = lumex.cryoem.readOptics(star, overrides{:});
+catch cause
+    % It knows the table only as its argument, star.
+    rest = regexprep(cause.message, '^lumex\.cryoem\.readOptics: star ', '');
+    if strcmp(rest, cause.message)
+        rethrow(cause);
+    end
+    error(struct('identifier', cause.identifier, 'message', [where ' ' rest]));
+end
 table = regular(table, numel(optics));
 
 groups = struct();
@@ -19,7 +29,7 @@ blocks = fieldnames(star);
 for name = blocks(strcmpi(blocks, 'optics'))'
     groups = regular(star.(name{1}), []);
 end
-requireMicrographs(table);
+requireMicrographs(table, where);
 end
 
 function block = regular(given, rows)
@@ -44,24 +54,24 @@ for label = fieldnames(given)'
 end
 end
 
-function requireMicrographs(table)
+function requireMicrographs(table, where)
 if any(isfield(table, {'rlnImageName', 'rlnCoordinateX'}))
-    error('lumex:badValue', ['the table lists particles; give one of micrographs, such as ' ...
-          'micrographs_ctf.star.']);
+    error('lumex:badValue', ['%s lists particles; give a table of micrographs, such as ' ...
+          'micrographs_ctf.star.'], where);
 elseif ~isfield(table, 'rlnMicrographName')
-    error('lumex:missingColumn', 'the table of micrographs has no column rlnMicrographName.');
+    error('lumex:missingColumn', '%s has no column rlnMicrographName.', where);
 end
 names = table.rlnMicrographName;
 if isempty(names)
-    error('lumex:badSize', 'the table of micrographs has no rows.');
+    error('lumex:badSize', '%s has no rows.', where);
 elseif ~iscellstr(names) || any(cellfun('size', names, 1) ~= 1) || ...
        any(cellfun('isempty', names)) || any(double([names{:}]) < 32) %#ok<ISCLSTR>
-    error('lumex:badClass', 'rlnMicrographName must be a cell array of file names.');
+    error('lumex:badClass', 'the rlnMicrographName of %s must be a cell array of names.', where);
 end
 [~, first, place] = unique(names, 'first');
 again = find(first(place) ~= (1:numel(names))', 1);
 if ~isempty(again)
-    error('lumex:badValue', 'rows %d and %d both name ''%s''; remove one.', ...
-          first(place(again)), again, names{again});
+    error('lumex:badValue', 'rows %d and %d of %s both name ''%s''; remove one.', ...
+          first(place(again)), again, where, names{again});
 end
 end

@@ -1,10 +1,13 @@
 //! Joining shards. Each is an argument of its own, `parts{k}`, since one holds too few members.
 
-use lumex_base::{Error, Result};
+use std::array::from_fn;
+
+use lumex_base::{Elements, Error, Result};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::searched;
-use crate::merge::{Coverage, MAPS, Part, arrange, merge};
+use crate::merge::{Coverage, MAPS, Part, arrange, has_flat_scores, merge};
+use crate::search::statistics::flat_scores;
 
 fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
     searched::check_version(r)?;
@@ -43,11 +46,23 @@ pub fn merge_shards<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (parts, coverages): (Vec<_>, Vec<_>) =
         all.map(|r| read(r, first)).collect::<Result<_>>()?;
     let (order, Coverage { from, to, total }) = arrange(&coverages)?;
+    // A part that was already whole has had its warning.
+    let completes = to - from == total && coverages.iter().all(|part| part.to - part.from < total);
     let size = searched::size(first)?;
     let outputs = (parts[0].maps).map(|map| Output::real(map.class(), &size));
     Ok(Job::new(outputs.into(), move |mut outputs, monitor| {
         let in_order: Vec<_> = order.iter().map(|&index| &parts[index]).collect();
         merge(&in_order, &mut outputs, monitor)?;
+        if completes {
+            let mut filled = outputs.iter_mut();
+            let maps = from_fn(|_| {
+                let map = filled.next().expect("one for each name");
+                Elements::from_bytes(map.class(), map.bytes())
+            });
+            if has_flat_scores(maps, monitor)? {
+                monitor.warn(flat_scores());
+            }
+        }
         let hypotheses: f64 = parts.iter().map(|part| part.hypotheses).sum();
         let part = Value::array(&[1, 3], [from, to, total].map(|pair| pair as f64))?;
         let maps = (0..MAPS.len()).map(Value::Filled);
@@ -57,5 +72,14 @@ pub fn merge_shards<'a>(call: &'a Call) -> Result<Job<'a>> {
             rows: vec![maps.chain([hypotheses.into(), part]).collect()],
         };
         Ok(vec![changes, (order[0] + 1).into()])
+    }))
+}
+
+/// For a job, which words its own warning, also of a search that it has stored.
+pub fn is_flat<'a>(call: &'a Call) -> Result<Job<'a>> {
+    let r = call.get("r")?;
+    let maps = searched::maps(r, MAPS, searched::size(r)?)?;
+    Ok(Job::returning(move |monitor| {
+        Ok(vec![usize::from(has_flat_scores(maps, monitor)?).into()])
     }))
 }

@@ -39,6 +39,7 @@ lumex_mex::gateway!("cryoem", {
     "prepare" => search::prepare,
 
     "mergeShards" => merge::merge_shards,
+    "hasFlatScores" => merge::is_flat,
     "peaks" => peaks::peaks,
     "threshold" => peaks::threshold,
     "mergeDuplicates" => peaks::merge_duplicates,

@@ -9,10 +9,10 @@ use crate::merge::Coverage;
 use crate::peaks::duplicates::{Closeness, distinct};
 use crate::peaks::{Cutoff, Peaks, RADIUS_IN_BOXES, Selection, find, noise};
 
-/// A number from `least`, where `Inf` will do.
 /// Among fewer hypotheses a particle's own scores inflate the deviation that z divides by.
 const FEWEST_FOR_Z: f64 = 1e5;
 
+/// A number from `least`, where `Inf` will do.
 fn at_least(given: &Argument, least: f64, wanted: &str) -> Result<f64> {
     match given.number()? {
         value if value >= least => Ok(value),
@@ -29,6 +29,16 @@ fn statistic(call: &Call) -> Result<Option<&'static str>> {
     call.option("Statistic", |given| {
         given.choice(&[("z", "z"), ("score", "score")])
     })
+}
+
+/// Without weighting, raw scores are in the image's units, of which the threshold knows nothing.
+fn usual_statistic(r: &Argument, hypotheses: f64) -> &'static str {
+    let weighting = (r.field("options")).and_then(|options| options.field("Weighting")?.text());
+    let is_unscaled = weighting.is_ok_and(|name| name.eq_ignore_ascii_case("none"));
+    match is_unscaled || hypotheses >= FEWEST_FOR_Z {
+        true => "z",
+        false => "score",
+    }
 }
 
 pub fn threshold<'a>(call: &'a Call) -> Result<Job<'a>> {
@@ -121,12 +131,7 @@ pub fn peaks<'a>(call: &'a Call) -> Result<Job<'a>> {
     let r = call.get("r")?;
     searched::check_version(r)?;
     let (size, hypotheses) = (searched::size(r)?, searched::hypotheses(r)?);
-    let usual = if hypotheses < FEWEST_FOR_Z {
-        "score"
-    } else {
-        "z"
-    };
-    let statistic = statistic(call)?.unwrap_or(usual);
+    let statistic = statistic(call)?.unwrap_or(usual_statistic(r, hypotheses));
     let [_, _, names @ ..] = particles::COLUMNS;
     let (maps, [map]) = (
         searched::maps(r, names, size)?,

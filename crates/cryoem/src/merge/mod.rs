@@ -1,6 +1,7 @@
 //! Joining the shards of a search.
 
 mod coverage;
+mod flatness;
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -9,6 +10,7 @@ use lumex_base::{Elements, ElementsMut, Monitor, Result};
 use rayon::prelude::*;
 
 pub use coverage::{Coverage, arrange};
+pub use flatness::has_flat_scores;
 
 use crate::search::statistics::z_score;
 

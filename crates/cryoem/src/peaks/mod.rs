@@ -9,8 +9,9 @@ use lumex_base::{Monitor, Real, Result};
 use noise::{Histogram, chance_of_exceeding, threshold};
 
 /// The default radius of suppression, as a part of the box. A strong particle's side lobes reach
-/// about 0.7 of its diameter, and a box is commonly 1.5 to 2 diameters wide.
-pub const RADIUS_IN_BOXES: f64 = 0.45;
+/// about 0.7 of its diameter and a touching one is a diameter away, so this suits a box of 1.3 to
+/// 1.8 diameters.
+pub const RADIUS_IN_BOXES: f64 = 0.55;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Particle {

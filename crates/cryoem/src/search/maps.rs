@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use lumex_base::{Array, Error, Monitor, Real, Result, Warning, describe_shape};
+use lumex_base::{Array, Error, Monitor, Real, Result, describe_shape};
 use rayon::prelude::*;
 
 use super::Search;
 use super::correlation::Field;
-use super::statistics::{is_flat, z_score};
+use super::statistics::{flat_scores, is_flat, z_score};
 use super::sweep::Scores;
 
 pub const MAP_NAMES: [&str; 8] = [
@@ -123,14 +123,7 @@ pub fn write<T: Real>(
 
     let is_whole = search.part.len() == search.hypotheses.pairs();
     if strongest.1 && is_whole && search.hypotheses.orientations.count() > 1 {
-        monitor.warn(Warning {
-            identifier: "flatScores",
-            message: "the strongest match scores alike in every orientation, so z will discount \
-                      it. That is right for dirt; for a round or very symmetric particle, use \
-                      lumex.cryoem.peaks(r, 'Statistic', 'score')"
-                .into(),
-            once: false,
-        });
+        monitor.warn(flat_scores());
     }
     Ok(())
 }

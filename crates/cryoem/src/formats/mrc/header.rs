@@ -73,13 +73,7 @@ impl Header {
             [Err(error), _] if stamped.is_plausible() => Err(error),
             [_, Err(error)] if other.is_plausible() => Err(error),
             [Err(error), _] if bytes[at::IDENTIFIER..].starts_with(b"MAP") => Err(error),
-            _ => Err(Error::rejected(
-                "unknownFormat",
-                format!(
-                    "'{}' is not an MRC file: its first bytes give no size and mode",
-                    source.name()
-                ),
-            )),
+            _ => Err(not_mrc(source)),
         }
     }
 
@@ -117,6 +111,24 @@ impl Header {
         let ([columns, rows, sections], mode) = (self.stored_size, self.mode.number());
         format!("its header and {columns}x{rows}x{sections} pixels of mode {mode}")
     }
+}
+
+/// Whether the start of a file, padded with zeros, cannot be that of an MRC file.
+pub fn is_foreign(bytes: &[u8; LENGTH]) -> bool {
+    let is_plausible = |is_big_endian| {
+        Fields {
+            bytes,
+            is_big_endian,
+        }
+        .is_plausible()
+    };
+    bytes.iter().any(|&byte| byte != 0) && !is_plausible(false) && !is_plausible(true)
+}
+
+pub fn not_mrc(source: &Source) -> Error {
+    let name = source.name();
+    let message = format!("'{name}' is not an MRC file: its first bytes give no size and mode");
+    Error::rejected("unknownFormat", message)
 }
 
 pub fn along_xyz<T: Copy>(stored: [T; 3], axes: [usize; 3]) -> [T; 3] {

@@ -21,12 +21,18 @@ impl Reader {
         let source = Source::open(name)?;
         let is_compressed = stream::is_compressed(&source)?;
         let mut bytes = [0; header::LENGTH];
-        if is_compressed {
-            Stream::new(&source).fill(0, &mut bytes, &Monitor::default())?;
+        let filled = if is_compressed {
+            Stream::new(&source).fill(0, &mut bytes, &Monitor::default())
         } else {
-            source.require(0, bytes.len() as u64, "an MRC header")?;
-            source.fill(0, &mut bytes)?;
+            let present = source.length().min(header::LENGTH as u64);
+            source.fill(0, &mut bytes[..present as usize])?;
+            source.require(0, header::LENGTH as u64, "an MRC header")
+        };
+        // A short file of another kind was not cut short.
+        if filled.is_err() && header::is_foreign(&bytes) {
+            return Err(header::not_mrc(&source));
         }
+        filled?;
         let header = Header::parse(&bytes, &source)?;
         if !is_compressed {
             source.require(0, header.file_bytes(), header.describe())?;
