@@ -7,6 +7,8 @@ template <class T> struct Loading {
     // By a voxel's squared distance from the centre.
     const double *corrections;
     Complex<T> *lines;
+    // The solvent's, which is subtracted.
+    double level;
     Class stored_class;
     int size, padded;
     // The first section's z, from the centre.
@@ -23,7 +25,8 @@ template <class T> __device__ void load_rows(const Loading<T> &a) {
             const int index = unwrapped(place, centre, a.padded), x = index - centre;
             T value = 0;
             if (index < a.size)
-                value = stored[row * a.size + index] * a.corrections[x * x + y * y + z * z];
+                value =
+                    (stored[row * a.size + index] - a.level) * a.corrections[x * x + y * y + z * z];
             a.lines[row * a.padded + place] = {value, 0};
         }
     });

@@ -38,6 +38,8 @@ template <class T> struct Slicing {
     const Shell *shells;
     const uint32_t *members;
     int size, columns, most_square, reach, pitch, shell_count, is_flat;
+    // Shells of less mean power are faded out.
+    T floor_power;
     Pose<T> poses[MOST_POSES];
 };
 
@@ -142,7 +144,10 @@ template <class T> __device__ void flatten(const Slicing<T> &a) {
     power = 0;
     for (const T part : powers)
         power += part;
-    const T scale = inverse_root(power / shell.count), offset = a.poses[number].defocus_offset;
+    power /= shell.count;
+    const T weakness = power > 0 ? a.floor_power / power : 0;
+    const T scale = inverse_root(power) / (1 + weakness * weakness);
+    const T offset = a.poses[number].defocus_offset;
     const auto store = [&](int place, Complex<T> value) {
         const Factor<T> factor = a.factors[place];
         slice[place] = value * (scale * factor.at(offset));

@@ -66,15 +66,15 @@ function testUnweightedScoreFromTheFormulas(device)
     optics = someOptics();
     micrograph = randn(40, 33);
     k = ifftshift(-10:10) / (21 * optics.pixelSize);
-    projection = lumex.cryoem.project(map, [30 40 50], 'Device', 'cpu');
+    projection = lumex.cryoem.project(aboveSolvent(map), [30 40 50], 'Device', 'cpu');
     template = -real(ifft2(fft2(projection) .* referenceCtf(optics, k' + 0 * k, k + 0 * k')));
     border = true(21);
     border(2:20, 2:20) = false;
     template = template - mean(template(border));
     r = lumex.cryoem.search(micrograph, map, optics, 'Orientations', [30 40 50], ...
                             'Weighting', 'none', 'Device', device);
-    assertClose(r.score(11:30, 11:23), filter2(template / norm(template(:)), micrograph, 'valid'), ...
-                1e-10);
+    template = template / norm(template(:));
+    assertClose(r.score(11:30, 11:23), filter2(template, micrograph, 'valid'), 1e-10);
     assertEqual(r.z(11:30, 11:23), zeros(20, 13));
 end
 

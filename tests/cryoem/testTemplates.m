@@ -11,7 +11,9 @@ end
 function templates = unweighted(model, eulers, box, mapPixelSize, mask)
 % The mask is [diameter edge].
     optics = someOptics();
-    [slices, kx, ky] = referenceSlices(model, eulers, box, optics.pixelSize / mapPixelSize);
+    pixel = optics.pixelSize / mapPixelSize;
+    [slices, kx, ky] = referenceSlices(confined(aboveSolvent(model), box, pixel), eulers, box, ...
+        pixel);
     side = box * optics.pixelSize;
     images = imagesOfSlices(-slices .* referenceCtf(optics, kx / side, ky / side));
     kept = 2 - mod(box, 2):box;
@@ -21,6 +23,16 @@ function templates = unweighted(model, eulers, box, mapPixelSize, mask)
     beyond = (hypot(x(:), y(:)) * optics.pixelSize - mask(1) / 2) / mask(2);
     pixels = pixels .* cos(pi / 2 * min(max(beyond, 0), 1)).^2;
     templates = reshape(pixels ./ sqrt(sum(pixels.^2)), numel(kept), numel(kept), []);
+end
+
+function model = confined(model, box, voxelsPerPixel)
+    n = size(model, 1);
+    if (box + 1) * voxelsPerPixel < n
+        [x, y, z] = ndgrid((0:n - 1) - floor(n / 2));
+        limit = box * voxelsPerPixel / 2;
+        inside = (limit - sqrt(x.^2 + y.^2 + z.^2)) / min(3 * max(voxelsPerPixel, 1), limit / 4);
+        model = model .* sin(pi / 2 * min(max(inside, 0), 1)).^2;
+    end
 end
 
 function testBoxesPixelSizesAndMasks(device)
@@ -60,6 +72,54 @@ function testTheMapsScaleDoesNotMatter(device)
     end
 end
 
+function testFlatteningLeavesRoundingNoiseAlone(device)
+    [x, y, z] = ndgrid(-24:23);
+    map = exp(-((x - 2).^2 + y.^2 + z.^2) / 16) + exp(-(x.^2 + (y + 3).^2 + (z - 1).^2) / 16);
+    map(sqrt(x.^2 + y.^2 + z.^2) > 23) = 0;
+    for weighting = {'isspa', 'isspa2'}
+        made = @(where, precision) prepared(map, [30 40 50; 0 0 0], where, 'Box', 45, ...
+            'MapPixelSize', 1.875, 'Weighting', weighting{1}, 'Precision', precision);
+        expected = made('cpu', 'double');
+        assertClose(made(device, 'double'), expected, 1e-10);
+        assertClose(made(device, 'single'), expected, 1e-3);
+    end
+end
+
+function testDensityBeyondASmallBoxDoesNotFoldIn(device)
+    [x, y, z] = ndgrid(-32:31);
+    blob = @(centre) exp(-((x - centre).^2 + y.^2 + z.^2) / 4);
+    made = @(map) prepared(map, [0 0 0; 30 40 50], device, 'Box', 32, 'Weighting', 'none');
+    assertClose(made(blob(0) + blob(-26)), made(blob(0)), 1e-9);
+    assertError(@() made(double(x == -26)), 'lumex:cryoem:prepare:badValue', 'map', 'Box');
+end
+
+function testTheSolventsLevelDoesNotMatter(device)
+    map = round(20 * blobMap(14));
+    for options = {{}, {'Box', 22}, {'Box', 10}, {'Weighting', 'isspa'}}
+        made = @(map) prepared(map, [30 40 50], device, options{1}{:});
+        assertClose(made(int16(map - 300)), made(map), 1e-12);
+    end
+    stack = struct('projections', map(:, :, 7:8), 'eulers', [10 20 30; 40 50 60]);
+    search = @(stack) lumex.cryoem.search(magic(24), stack, someOptics(), 'InPlaneStep', 72, ...
+        'Device', device);
+    expected = search(stack);
+    stack.projections = stack.projections + cat(3, 50, -7);
+    found = search(stack);
+    assertClose(found.score(8:18, 8:18), expected.score(8:18, 8:18), 1e-11);
+end
+
+function testTemplatesOfZerosAreRefused()
+    call = @(varargin) prepared(blobMap(32), [0 0 0], 'cpu', varargin{:});
+    identifier = 'lumex:cryoem:prepare:badValue';
+    assertError(@() call('Resolution', 100), identifier, 'Resolution', 'Box');
+    assertError(@() call('Resolution', [8.02 8.01]), identifier, 'Resolution', 'Box');
+    assertError(@() call('MapPixelSize', 200, 'Box', 32), identifier, 'MapPixelSize', 'Box');
+    assertError(@() call('MapPixelSize', 8, 'Box', 32, 'Resolution', [12 6]), identifier, ...
+        'Resolution', 'MapPixelSize');
+    assertError(@() prepared(ones(8, 8, 8), [0 0 0], 'cpu'), identifier, 'map', 'solvent');
+    assertClose(norm(call('Resolution', [8.02 7.99]), 'fro'), 1, 1e-12);
+end
+
 function testReadyProjectionsAreTurnedInTheirPlane(device)
     rng(3);
     [micrograph, stack] = deal(randn(30, 27), struct('eulers', [10 20 30; 40 50 60]));
@@ -82,7 +142,12 @@ function testASpectrumBeyondTheGpusMemory()
     [map, eulers] = deal(blobMap(30), [30 40 50; 200 95 -20]);
     for gpu = requireGpus()
         setenv('LUMEX_GPU_MEMORY', '1');
-        assertEqual(prepared(map, eulers, gpu), prepared(map, eulers, 'cpu'));
+        identifier = 'lumex:cryoem:prepare:hostTemplates';
+        assertEqual(warningOf(@() prepared(map, eulers, gpu)), identifier);
+        state = warning('off', identifier);
+        found = prepared(map, eulers, gpu);
+        warning(state);
+        assertEqual(found, prepared(map, eulers, 'cpu'));
         assertError(@() lumex.cryoem.project(map, eulers, 'Device', gpu), ...
             'lumex:cryoem:project:gpuMemory');
         % The spectrum now fits, and is made in thin slabs.

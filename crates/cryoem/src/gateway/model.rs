@@ -3,6 +3,9 @@
 use lumex_base::{Error, Result, describe_number, memory};
 use lumex_mex::{Argument, Call};
 
+use super::weighting;
+use crate::filters::band::Band;
+use crate::filters::grid::Grid;
 use crate::templates::{LEAST_BOX, MOST_SIDE, Model, SoftMask};
 
 const DEFAULT_EDGE_PIXELS: f64 = 12.0;
@@ -71,7 +74,11 @@ pub fn box_size(call: &Call, model: &Model, pixel_size: f64) -> Result<usize> {
         |given: &Argument| given.number_that(&wanted, |n| is_allowed(n) && n.fract() == 0.0);
     let natural = (model.size as f64 * (model.pixel_size / pixel_size)).round();
     match call.option("Box", whole)?.unwrap_or(natural) {
-        size if is_allowed(size) => Ok(size as usize),
+        size if is_allowed(size) => {
+            let resolution = weighting::read(call)?.resolution;
+            require_frequencies(model, size as usize, pixel_size, resolution)?;
+            Ok(size as usize)
+        }
         size => Err(Error::rejected(
             if size < LEAST_BOX as f64 {
                 "badSize"
@@ -84,6 +91,47 @@ pub fn box_size(call: &Call, model: &Model, pixel_size: f64) -> Result<usize> {
                 describe_number(size)
             ),
         )),
+    }
+}
+
+/// Refuses a box whose templates would be all zeros, whatever the micrograph.
+fn require_frequencies(
+    model: &Model,
+    box_size: usize,
+    pixel_size: f64,
+    resolution: Option<[f64; 2]>,
+) -> Result<()> {
+    let (side, most) = (
+        box_size as f64 * pixel_size,
+        model.nyquist_square(box_size, pixel_size),
+    );
+    let the_box = || {
+        format!(
+            "a Box of {box_size} pixels ({} angstroms)",
+            describe_number(side)
+        )
+    };
+    if most == 0 {
+        return Err(Error::bad_value(format!(
+            "the box must span two of the map's voxels, but MapPixelSize is {} for {}",
+            describe_number(model.pixel_size),
+            the_box()
+        )));
+    }
+    if resolution.is_none() {
+        return Ok(());
+    }
+    let size = [box_size; 2];
+    let band = Band::new(resolution, &Grid { size, pixel_size })?;
+    let squares = (1..=(box_size - 1) / 2).flat_map(|kx| (0..=kx).map(move |ky| kx * kx + ky * ky));
+    let is_passed = |square: usize| band.gain((square as f64).sqrt() / side) > 0.0;
+    match squares.filter(|&square| square <= most).any(is_passed) {
+        true => Ok(()),
+        false => Err(Error::bad_value(format!(
+            "Resolution must pass a frequency of the templates, but passes none that the map has \
+             in {}; widen Resolution, or check Box and MapPixelSize",
+            the_box()
+        ))),
     }
 }
 

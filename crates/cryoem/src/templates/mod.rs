@@ -1,6 +1,7 @@
 //! Projections of a map, and the templates that a search makes of them.
 
 pub mod cpu;
+mod density;
 pub mod gpu;
 pub mod project;
 mod sampling;

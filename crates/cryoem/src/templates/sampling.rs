@@ -32,6 +32,8 @@ pub struct Sampling<'a> {
     pub unit: f64,
     /// The factor for a voxel, by its squared distance from the centre.
     pub corrections: Vec<f64>,
+    /// What is first subtracted from a map, or from each view of a stack. Empty for nothing.
+    pub levels: Vec<f64>,
 }
 
 /// One pose, as the back ends take it.
@@ -43,6 +45,14 @@ pub struct Slice {
     pub defocus_offset: f64,
     /// In turns for each step of kx and of ky.
     pub ramp: [f64; 2],
+}
+
+impl Model<'_> {
+    /// The greatest kx² + ky² of a box that lies within its own Nyquist frequency and the model's.
+    pub fn nyquist_square(&self, box_size: usize, pixel_size: f64) -> usize {
+        let nyquist = box_size as f64 * (pixel_size / self.pixel_size).min(1.0) / 2.0;
+        (nyquist * nyquist * SLACK) as usize
+    }
 }
 
 impl<'a> Sampling<'a> {
@@ -65,8 +75,7 @@ impl<'a> Sampling<'a> {
             return Err(Error::rejected("tooLarge", message));
         }
         let padded = (padded as usize).max(LEAST_PADDED);
-        let nyquist = (box_size as f64).min(box_voxels) / 2.0;
-        let most_square = wanted_square.min((nyquist * nyquist * SLACK) as usize);
+        let most_square = wanted_square.min(model.nyquist_square(box_size, pixel_size));
         let step = match most_square {
             0 => 0.0,
             _ => padded as f64 / box_voxels,
@@ -92,11 +101,17 @@ impl<'a> Sampling<'a> {
             reach: (step * (most_square as f64).sqrt() + 0.01) as usize + 1,
             unit,
             corrections: (0..=3 * (model.size / 2).pow(2)).map(correction).collect(),
+            levels: Vec::new(),
         })
     }
 
     pub fn is_flat(&self) -> bool {
         self.model.views.is_some()
+    }
+
+    pub fn level(&self, section: usize) -> f64 {
+        let view = if self.is_flat() { section } else { 0 };
+        self.levels.get(view).copied().unwrap_or(0.0)
     }
 
     /// The values of kx that are kept. It is even, so that pairs of them are aligned.

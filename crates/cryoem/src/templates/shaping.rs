@@ -8,6 +8,11 @@ use lumex_base::{Monitor, Real, Result, memory};
 use super::sampling::Sampling;
 use super::{Recipe, SoftMask};
 
+/// Flattening fades out shells below this share of the mean power of the model's spectrum. Rounding
+/// noise follows that mean, at about 1e-13 of it in single, whereas the strongest shell rises ever
+/// further above a real map's fine detail as maps get larger.
+pub const FLOOR: f64 = 1e-6;
+
 /// The filter at one frequency: its gain, turns and turns per ångström, and a filler.
 pub type Factor<T> = [T; 4];
 
@@ -30,6 +35,8 @@ pub struct Shaping<T> {
     pub shells: Vec<Shell>,
     /// Places in a slice, shell by shell.
     pub members: Vec<u32>,
+    /// The mean power at which a shell is flattened to half its height.
+    pub floor: f64,
     pub width: usize,
     /// Ones if there is no mask.
     pub mask: Vec<T>,
@@ -56,12 +63,16 @@ impl<'a> Recipe<'a> {
         if self.filter.flattens {
             wanted = shell_of(wanted) * (shell_of(wanted) + 1);
         }
-        Sampling::new(self.model, size, self.pixel_size, wanted, monitor)
+        let mut sampling = Sampling::new(self.model, size, self.pixel_size, wanted, monitor)?;
+        sampling.remove_solvent(monitor)?;
+        sampling.confine_to_box(self.pixel_size);
+        sampling.require_density(monitor)?;
+        Ok(sampling)
     }
 }
 
 impl SoftMask {
-    fn at(self, radius: f64) -> f64 {
+    pub(super) fn at(self, radius: f64) -> f64 {
         match radius - self.diameter / 2.0 {
             beyond if beyond <= 0.0 => 1.0,
             beyond if beyond >= self.edge => 0.0,
@@ -71,7 +82,7 @@ impl SoftMask {
 }
 
 impl<T: Real> Shaping<T> {
-    pub fn new(recipe: &Recipe, sampling: &Sampling) -> Result<Self> {
+    pub fn new(recipe: &Recipe, sampling: &Sampling, monitor: &Monitor) -> Result<Self> {
         let width = recipe.width();
         let mut mask = memory::filled(width * width, T::one())?;
         if let Some(soft) = recipe.mask {
@@ -83,14 +94,15 @@ impl<T: Real> Shaping<T> {
         }
         let weights = || mask.iter().map(|value| value.to_double());
         let levels_under_mask = recipe.filter.flattens && recipe.mask.is_some();
-        let (shells, members) = match recipe.filter.flattens {
-            true => shells(sampling),
+        let ((shells, members), floor) = match recipe.filter.flattens {
+            true => (shells(sampling), FLOOR * sampling.mean_power(monitor)?),
             false => Default::default(),
         };
         Ok(Self {
             factors: factors(recipe, sampling)?,
             shells,
             members,
+            floor,
             width,
             levels_under_mask,
             level_weight: match levels_under_mask {

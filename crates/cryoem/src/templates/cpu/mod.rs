@@ -8,7 +8,7 @@ mod spectrum;
 use std::f64::consts::TAU;
 
 use fearless_simd::{Level, Simd, SimdBase, SimdFloat, dispatch};
-use lumex_base::{MOST_LANES, Monitor, Real, Result};
+use lumex_base::{Error, MOST_LANES, Monitor, Real, Result};
 use lumex_lanes::{Pair, lanes_of};
 use num_complex::Complex;
 
@@ -26,7 +26,7 @@ impl<'a, T: Real> Maker<'a, T> {
     /// For a map, this starts the monitor's count anew.
     pub fn new(recipe: &'a Recipe, monitor: &Monitor) -> Result<Self> {
         let sampling = recipe.sampling(monitor)?;
-        let shaping = Shaping::new(recipe, &sampling)?;
+        let shaping = Shaping::new(recipe, &sampling, monitor)?;
         Self::planned(sampling, shaping, monitor)
     }
 
@@ -35,7 +35,8 @@ impl<'a, T: Real> Maker<'a, T> {
         shaping: Shaping<T>,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let slicer = Slicer::new(sampling, monitor)?;
+        let box_size = sampling.box_size;
+        let slicer = Slicer::new(sampling, monitor).map_err(|error| naming_box(error, box_size))?;
         Ok(Self { slicer, shaping })
     }
 
@@ -58,6 +59,20 @@ impl<'a, T: Real> Maker<'a, T> {
             },
         )
     }
+}
+
+/// However small a map is, it is padded to twice the box: with less, interpolation would leave
+/// copies of it inside the box.
+pub(super) fn naming_box(error: Error, box_size: usize) -> Error {
+    let Error::OutOfMemory { bytes } = error else {
+        return error;
+    };
+    let message = format!(
+        "could not get {} MiB of memory for the map's spectrum, which grows with the cube of Box, \
+         here {box_size} pixels; give a smaller Box, a coarser Resolution or 'Precision', 'single'",
+        bytes.div_ceil(1 << 20)
+    );
+    Error::rejected("outOfMemory", message)
 }
 
 /// Writes the whole box for each item, and counts it.
@@ -102,8 +117,17 @@ fn flatten<T: Real>(shaping: &Shaping<T>, size: usize, values: &mut [Complex<T>]
         // Beyond the first column, a frequency also stands for its opposite.
         let weight = |place| if place < size { 1.0 } else { 2.0 };
         let powers = places().map(|place| weight(place) * values[place].norm_sqr().to_double());
-        let factor = T::from_double(inverse_root(powers.sum::<f64>() / f64::from(shell.count)));
+        let power = powers.sum::<f64>() / f64::from(shell.count);
+        let factor = T::from_double(flattening(power, shaping.floor));
         places().for_each(|place| values[place] = values[place].scale(factor));
+    }
+}
+
+fn flattening(power: f64, floor: f64) -> f64 {
+    if power > 0.0 {
+        inverse_root(power) / (1.0 + (floor / power).powi(2))
+    } else {
+        0.0
     }
 }
 

@@ -59,6 +59,7 @@ impl<T: Real> Transformer<T> {
             square(section)
         };
         let (values, line) = (sampling.sections(section, 1), &mut self.lines[..padded]);
+        let level = sampling.level(section);
         for (pair, rows) in self.rows.chunks_mut(2 * pitch).enumerate() {
             line.fill(Complex::zero());
             let parts: &mut [[T; 2]] = bytemuck::cast_slice_mut(line);
@@ -67,7 +68,7 @@ impl<T: Real> Transformer<T> {
                 let corrections = &sampling.corrections[depth + square(y)..];
                 for (x, value) in self.row.iter().enumerate() {
                     parts[wrapped(x, size / 2, padded)][y % 2] =
-                        T::from_double(value * corrections[square(x)]);
+                        T::from_double((value - level) * corrections[square(x)]);
                 }
             }
             self.fft.transform(line);

@@ -4,7 +4,7 @@ mod imager;
 mod slicer;
 mod spectrum;
 
-use lumex_base::{Error, Monitor, Real, Result, memory};
+use lumex_base::{Error, Monitor, Real, Result, Warning, memory};
 use lumex_gpu::{Gpu, Span};
 
 use self::imager::Imager;
@@ -89,11 +89,12 @@ impl<'a, T: Real> Maker<'a, T> {
     /// starts the monitor's count anew.
     pub fn new(gpu: &'a Gpu, recipe: &'a Recipe, budget: usize, monitor: &Monitor) -> Result<Self> {
         let (sampling, area) = (recipe.sampling(monitor)?, recipe.width().pow(2));
-        let shaping = Shaping::new(recipe, &sampling)?;
+        let shaping = Shaping::new(recipe, &sampling, monitor)?;
         let place = match Pipeline::new(gpu, &sampling, Some(&shaping), budget, monitor) {
-            Err(Error::GpuMemory { .. }) => {
+            Err(Error::GpuMemory { needed, available }) => {
                 let count = TRANSFER_BYTES.div_ceil(area * size_of::<T>());
                 let maker = cpu::Maker::planned(sampling, shaping, monitor)?;
+                monitor.warn(host_templates(needed, available));
                 Place::Host(Box::new(maker), memory::zeroed(count * area)?)
             }
             outcome => Place::Device(sampling, Box::new(outcome?)),
@@ -118,6 +119,20 @@ impl<'a, T: Real> Maker<'a, T> {
                 Ok(())
             }
         }
+    }
+}
+
+fn host_templates(needed: usize, available: usize) -> Warning {
+    Warning {
+        identifier: "hostTemplates",
+        message: format!(
+            "templates are made on the CPU, which is far slower: the map's spectrum needs {} MiB \
+             of GPU memory, but {} MiB can be had; use 'Precision', 'single', a coarser Resolution \
+             or a smaller Box",
+            needed.div_ceil(1 << 20),
+            available >> 20
+        ),
+        once: false,
     }
 }
 

@@ -49,6 +49,7 @@ struct Slicing<T> {
     pitch: i32,
     shell_count: i32,
     is_flat: i32,
+    floor: T,
     poses: [Pose<T>; MOST_POSES],
 }
 
@@ -62,6 +63,7 @@ struct Tables<T> {
     factors: Buffer<Factor<T>>,
     shells: Buffer<Shell>,
     members: Buffer<u32>,
+    floor: T,
 }
 
 pub struct Slicer<'a, T> {
@@ -110,6 +112,7 @@ impl<'a, T: Real> Slicer<'a, T> {
                 factors: gpu.buffer_from(&shaping.factors)?,
                 shells: gpu.buffer_from(&shaping.shells)?,
                 members: gpu.buffer_from(&shaping.members)?,
+                floor: T::from_double(shaping.floor),
             })
         };
         Ok(Self {
@@ -164,6 +167,7 @@ impl<'a, T: Real> Slicer<'a, T> {
             pitch: sampling.pitch() as i32,
             shell_count: shell_count as i32,
             is_flat: sampling.is_flat().into(),
+            floor: tables.map_or(T::zero(), |tables| tables.floor),
             poses,
         };
         let for_each_slice = |blocks: usize, threads_per_block| Launch {

@@ -20,6 +20,7 @@ struct Loading<T> {
     stored: Ptr<u8>,
     corrections: Ptr<f64>,
     lines: Ptr<Complex<T>>,
+    level: f64,
     class: Class,
     size: i32,
     padded: i32,
@@ -73,7 +74,8 @@ impl<'a, T: Real> Transformer<'a, T> {
         })
     }
 
-    /// Fills `planes` with the 2-D spectra of the sections from `first`.
+    /// Fills `planes` with the 2-D spectra of the sections from `first`. A stack's views come
+    /// one at a time, since each has its own level.
     pub fn sections(
         &self,
         sampling: &Sampling,
@@ -88,6 +90,7 @@ impl<'a, T: Real> Transformer<'a, T> {
             stored: self.stored.ptr(),
             corrections: self.corrections.ptr(),
             lines: self.rows.ptr(),
+            level: sampling.level(first),
             class: values.class(),
             size: size as i32,
             padded: padded as i32,

@@ -5,26 +5,51 @@ use std::f64::consts::{PI, TAU};
 use num_complex::Complex64;
 
 use crate::rotation;
-use crate::templates::{Model, Pose, Recipe};
+use crate::templates::shaping::FLOOR;
+use crate::templates::{Pose, Recipe};
+
+/// Each voxel's place from the centre, and its value as it is transformed.
+fn density(recipe: &Recipe, view: usize, padded: f64) -> Vec<([f64; 3], f64)> {
+    let (model, size) = (&recipe.model, recipe.model.size);
+    let voxels = size.pow(if model.views.is_some() { 2 } else { 3 });
+    let values: &[f64] = &model.values.values()[view * voxels..][..voxels];
+    let axes = if model.views.is_some() { 2 } else { 3 };
+    let place = |index: usize| {
+        let z = model.views.map_or(index / size / size, |_| size / 2);
+        [index % size, index / size % size, z]
+    };
+    let is_outer = |&index: &usize| place(index)[..axes].iter().any(|i| i % (size - 1) == 0);
+    let mut faces: Vec<_> = (0..voxels).filter(is_outer).map(|i| values[i]).collect();
+    faces.sort_by(f64::total_cmp);
+    let level = (faces[(faces.len() - 1) / 2] + faces[faces.len() / 2]) / 2.0;
+    let pixel = recipe.pixel_size / model.pixel_size;
+    let limit = recipe.box_size as f64 * pixel / 2.0;
+    let voxel = |(index, value): (usize, &f64)| {
+        let offset = place(index).map(|i| i as f64 - (size / 2) as f64);
+        let radius = offset[0].hypot(offset[1]).hypot(offset[2]);
+        let inside = match 2.0 * limit + pixel < size as f64 {
+            true => ((limit - radius) / (3.0 * pixel.max(1.0)).min(limit / 4.0)).clamp(0.0, 1.0),
+            false => 1.0,
+        };
+        let angle = (PI * radius / padded).max(1e-20);
+        let factor = (PI / 2.0 * inside).sin() * angle / angle.sin();
+        (offset, (value - level) * factor.powi(2))
+    };
+    values.iter().enumerate().map(voxel).collect()
+}
 
 /// The interpolated spectrum at a frequency, in periods a voxel, of a model padded to `padded`.
-fn direct_sample(model: &Model, view: usize, frequency: [f64; 3], padded: f64) -> Complex64 {
-    let size = model.size;
-    let voxels = size.pow(if model.views.is_some() { 2 } else { 3 });
-    let term = |(index, value): (usize, &f64)| {
-        let z = model.views.map_or(index / size / size, |_| size / 2);
-        let offset = [index % size, index / size % size, z].map(|i| i as f64 - (size / 2) as f64);
-        let angle = (PI * offset[0].hypot(offset[1]).hypot(offset[2]) / padded).max(1e-20);
+fn direct_sample(voxels: &[([f64; 3], f64)], frequency: [f64; 3], padded: f64) -> Complex64 {
+    let term = |(offset, value): &([f64; 3], f64)| {
         let wave = |axis: usize| {
             let position = frequency[axis] * padded;
             let part = position - position.floor();
             let at = |node: f64| Complex64::cis(-TAU * node * offset[axis] / padded);
             at(position.floor()) * (1.0 - part) + at(position.floor() + 1.0) * part
         };
-        wave(0) * wave(1) * wave(2) * value * (angle / angle.sin()).powi(2)
+        wave(0) * wave(1) * wave(2) * value
     };
-    let values = &model.values.values()[view * voxels..][..voxels];
-    values.iter().enumerate().map(term).sum()
+    voxels.iter().map(term).sum()
 }
 
 pub fn direct_template(recipe: &Recipe, pose: &Pose) -> Vec<f64> {
@@ -32,13 +57,17 @@ pub fn direct_template(recipe: &Recipe, pose: &Pose) -> Vec<f64> {
     let voxels = size as f64 * recipe.pixel_size / model.pixel_size;
     let padded = 2.0 * voxels.round().max(model.size.max(4) as f64);
     let (half, [across, down, _]) = (recipe.width() as i32 / 2, rotation::matrix(pose.euler));
+    let views = (0..model.views.unwrap_or(1)).map(|view| density(recipe, view, padded));
+    let views: Vec<_> = views.collect();
+    let energy: f64 = views.iter().flatten().map(|voxel| voxel.1.powi(2)).sum();
+    let floor = FLOOR * energy / views.len() as f64;
     let line = || (-half..=half).map(f64::from);
     let square = || line().flat_map(|y| line().map(move |x| (x, y)));
     let slice: Vec<_> = (square())
         .filter(|(x, y)| x.hypot(*y) <= voxels.min(size as f64) / 2.0 + 1e-9)
         .map(|(x, y)| {
             let frequency = [0, 1, 2].map(|axis| (x * across[axis] + y * down[axis]) / voxels);
-            (x, y, direct_sample(model, pose.view, frequency, padded))
+            (x, y, direct_sample(&views[pose.view], frequency, padded))
         })
         .collect();
     let mut image = vec![0.0; recipe.width().pow(2)];
@@ -46,7 +75,8 @@ pub fn direct_template(recipe: &Recipe, pose: &Pose) -> Vec<f64> {
         if filter.flattens {
             let shell = (slice.iter()).filter(|k| k.0.hypot(k.1).round() == kx.hypot(ky).round());
             let power: f64 = shell.clone().map(|k| k.2.norm_sqr()).sum();
-            value /= (power / shell.count() as f64).sqrt();
+            let power = power / shell.count() as f64;
+            value *= power.powf(1.5) / (power * power + floor * floor);
         }
         let row = if kx < 0.0 { -ky } else { ky }.rem_euclid(size as f64) as usize;
         let entry = row * (size / 2 + 1) + kx.abs() as usize;

@@ -175,6 +175,14 @@ fn only_the_filters_band_is_kept() {
 }
 
 #[test]
+fn a_lack_of_memory_names_the_box() {
+    let error = cpu::naming_box(Error::OutOfMemory { bytes: 64 << 30 }, 1024);
+    let message = error.to_string();
+    assert_eq!(error.reason(), "outOfMemory");
+    assert!(message.contains("65536 MiB") && message.contains("Box, here 1024"));
+}
+
+#[test]
 fn building_can_be_interrupted() {
     let (values, monitor) = (values(), Monitor::default());
     let recipe = recipe(model(&values, 6, None, 1.5), 8, 9.0, false);
