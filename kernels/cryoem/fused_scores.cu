@@ -47,14 +47,14 @@ __device__ __forceinline__ void start_inverse(const Lines<T, S> &lines, int inde
 
 // A block takes two x of all pairs.
 template <int S, typename T> __device__ void score_columns(const Scores<T> &a) {
-    const Lines<T, S> lines(a.radix);
+    const Lines<T, S> lines(a.radix), both = lines.joined();
     fetch<S>(a.halfway, 0, lines.spare());
     const int index = threadIdx.x / S, rows = lines.order().rows();
-    const int first_place = (2 * blockIdx.x + index) * rows * ROW + lines.thread;
+    const int first_place = (2 * blockIdx.x + both.thread / rows) * rows * ROW + both.thread % rows;
     T best[ROW], squares[ROW] = {};
 #pragma unroll
     for (int k = 0; k < ROW; k++) {
-        best[k] = lines.has_row() ? a.tally.best[first_place + k * rows] : 0;
+        best[k] = both.has_row() ? a.tally.best[first_place + k * rows] : 0;
     }
 
     for (int pair = 0; pair < a.pairs; pair++) {
@@ -65,15 +65,15 @@ template <int S, typename T> __device__ void score_columns(const Scores<T> &a) {
         if (pair + 1 < a.pairs) {
             fetch<S>(a.halfway, pair + 1, lines.spare());
         }
-        if (lines.has_row()) {
-            lines.template middle<1>(index);
+        if (both.has_row()) {
+            both.template middle<1>(0);
         }
         __syncwarp();
-        if (!lines.has_row()) {
+        if (!both.has_row()) {
             continue;
         }
         Complex<T> v[1][ROW];
-        lines.template inner_down<1>(index, v);
+        both.template inner_down<1>(0, v);
         Complex<T>(&scores)[ROW] = v[0];
         bool improves = false;
 #pragma unroll
@@ -100,7 +100,7 @@ template <int S, typename T> __device__ void score_columns(const Scores<T> &a) {
             }
         }
     }
-    if (lines.has_row()) {
+    if (both.has_row()) {
 #pragma unroll
         for (int k = 0; k < ROW; k++) {
             // No other thread adds here. It is atomic only so as not to wait for the old value.

@@ -11,7 +11,7 @@ template <typename T> struct Columns {
 
 // A block takes four columns, as the real and imaginary parts of two lines.
 template <int S, typename T> __device__ void transform_columns(const Columns<T> &a) {
-    const Lines<T, S> lines(a.radix);
+    const Lines<T, S> lines(a.radix), both = lines.joined();
     const int blocks_each = a.pitch / 4, first = blockIdx.x % blocks_each * 4;
     const int64_t number = blockIdx.x / blocks_each;
     const int index = threadIdx.x / S, reach = a.width / 2, x = first + 2 * index;
@@ -22,14 +22,14 @@ template <int S, typename T> __device__ void transform_columns(const Columns<T> 
     };
     start_padded(lines, index, reach, read_nearest(lines, reach, read), read);
     __syncthreads();
-    if (lines.has_row()) {
-        lines.template middle<-1>(index);
+    if (both.has_row()) {
+        both.template middle<-1>(0);
     }
     __syncwarp();
-    if (lines.has_row()) {
+    if (both.has_row()) {
         Complex<T> v[1][ROW];
-        lines.template inner_down<-1>(index, v);
-        lines.store_row(index, v[0]);
+        both.template inner_down<-1>(0, v);
+        both.store_row(0, v[0]);
     }
     __syncthreads();
 

@@ -68,6 +68,14 @@ template <typename T, int S> struct Lines {
         __syncthreads();
     }
 
+    // For a block of 2 S threads: both lines as one, so that the threads with a row fill few warps.
+    __device__ Lines joined() const {
+        Lines both = *this;
+        both.radix *= 2;
+        both.thread = threadIdx.x;
+        return both;
+    }
+
     __device__ Order order() const { return {radix, ROWS_EACH}; }
     __device__ bool has_row() const { return thread < radix * ROWS_EACH; }
     __device__ Complex<T> *line(int index) const { return values + index * radix * PART; }

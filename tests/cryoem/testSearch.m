@@ -169,7 +169,7 @@ function testTheResultRecordsTheSearch(device)
                 {struct('Mask', 14), someOptics(), [1 2 4], 2, 1});
     same = search('Mask', 14, 'TileSize', 20, 'Weighting', 'whiten');
     assertEqual(same.fingerprint, r.fingerprint);
-    others = [search(), search('Mask', 14, 'DefocusOffsets', 1), ...
+    others = [search(), search('Mask', 14, 'DefocusOffsets', 5), ...
               search('Mask', 14, 'Contrast', 'light'), search('Mask', 14, 'Region', micrograph > 0)];
     assertEqual(numel(unique({r.fingerprint, others.fingerprint})), 5);
 end
@@ -192,6 +192,12 @@ function testBadOptionsAreNamed()
         'Shard', 1, 'badSize'
         'TileSize', 8, 'badValue'
     });
+end
+
+function testOffsetsInMicrometresAreDoubted()
+    search = @() lumex.cryoem.search(randn(20), blobMap(9), someOptics(), ...
+                                     'Orientations', [1 2 3], 'DefocusOffsets', -0.1:0.1:0.1);
+    assertEqual(warningOf(search), 'lumex:cryoem:search:smallOffsets');
 end
 
 function testBadSizesAreNamed()

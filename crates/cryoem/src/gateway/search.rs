@@ -1,7 +1,7 @@
 //! `search` and `prepare`.
 
 use flate2::Crc;
-use lumex_base::{Error, Placement, Result, describe_number, for_precision};
+use lumex_base::{Error, Monitor, Placement, Result, Warning, describe_number, for_precision};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 use rayon::prelude::*;
 
@@ -87,6 +87,23 @@ fn defocus_offsets(given: &Argument) -> Result<Vec<f64>> {
     match given.numbers()? {
         offsets if offsets.iter().all(|offset| offset.abs() <= MOST_OFFSET) => Ok(offsets),
         _ => Err(Error::bad_value(given.mismatch(&wanted))),
+    }
+}
+
+fn doubt_offsets(offsets: &[f64], monitor: &Monitor) {
+    let largest = offsets
+        .iter()
+        .fold(0.0, |largest, offset| offset.abs().max(largest));
+    if 0.0 < largest && largest < 2.0 {
+        monitor.warn(Warning {
+            identifier: "smallOffsets",
+            message: format!(
+                "DefocusOffsets reach only {} angstroms; if they are micrometres, multiply them \
+                 by 10000",
+                describe_number(largest)
+            ),
+            once: false,
+        });
     }
 }
 
@@ -224,7 +241,8 @@ pub fn search<'a>(call: &'a Call) -> Result<Job<'a>> {
 
     let maps = vec![Output::real(precision.class(), &scoring.size()).lazily(); MAP_NAMES.len()];
     Ok(Job::new(maps, move |mut maps, monitor| {
-        let hypotheses = Hypotheses::new(orientations, offsets, precision)?;
+        doubt_offsets(&offsets, monitor);
+        let hypotheses = Hypotheses::new(orientations, offsets, precision, monitor)?;
         let search = Search {
             part: hypotheses.shard(shard),
             scoring,

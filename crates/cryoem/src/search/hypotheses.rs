@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use lumex_base::{Error, Precision, Result, memory, pieces};
+use lumex_base::{Error, Monitor, Precision, Result, memory, pieces};
 use rayon::prelude::*;
 
 use super::correlation::{Batch, Pairing};
@@ -14,6 +14,9 @@ use crate::templates::Pose;
 
 const MOST_HYPOTHESES: usize = 4_000_000_000;
 const MOST_ORIENTATIONS: usize = 200_000_000;
+/// Partners are sought within stretches of the list, which bounds the memory and the wait for
+/// Ctrl-C. The usual counts of psi divide this, so that no view is cut.
+const STRETCH: usize = 720 * 720;
 
 pub enum Orientations {
     Listed(Vec<[f64; 3]>),
@@ -83,6 +86,7 @@ impl Hypotheses {
         orientations: Orientations,
         defocus_offsets: Vec<f64>,
         precision: Precision,
+        monitor: &Monitor,
     ) -> Result<Self> {
         let (count, planes) = (orientations.count(), defocus_offsets.len());
         if count > MOST_ORIENTATIONS || count.saturating_mul(planes) > MOST_HYPOTHESES {
@@ -92,7 +96,22 @@ impl Hypotheses {
             );
             return Err(Error::rejected("tooLarge", message));
         }
-        let (couples, others) = couple(&orientations, precision)?;
+        let (mut couples, mut others) = (Vec::new(), Vec::new());
+        for stretch in pieces(0..count, STRETCH) {
+            memory::reserve(&mut couples, stretch.len() / 2)?;
+            memory::reserve(&mut others, stretch.len())?;
+            for (index, partner) in stretch
+                .clone()
+                .zip(partners(&orientations, stretch, precision))
+            {
+                match partner {
+                    None => others.push(index as u32),
+                    Some(later) if later > index => couples.push([index as u32, later as u32]),
+                    Some(_) => {}
+                }
+            }
+            monitor.check()?;
+        }
         Ok(Self {
             orientations,
             defocus_offsets,
@@ -156,49 +175,38 @@ impl Hypotheses {
     }
 }
 
-/// The orientations that are half a turn apart, and the others, both in the list's order.
-fn couple(orientations: &Orientations, precision: Precision) -> Result<(Vec<[u32; 2]>, Vec<u32>)> {
+/// For each orientation of a stretch of the list, another there that is half a turn away.
+fn partners(
+    orientations: &Orientations,
+    stretch: Range<usize>,
+    precision: Precision,
+) -> Vec<Option<usize>> {
     // An angle between two of these steps moves a template by less than the precision can show.
     let half_turn: u64 = match precision {
         Precision::Single => 180 * 10_000,
         Precision::Double => 180 * 100_000_000_000,
     };
-    let place = |index: u32| {
-        let Pose { view, euler, .. } = orientations.pose(index as usize, 0.0);
+    let place = |index| {
+        let Pose { view, euler, .. } = orientations.pose(index, 0.0);
         let [rot, tilt, psi] = euler.map(|angle| {
             (angle.rem_euclid(360.0) / 180.0 * half_turn as f64).round() as u64 % (2 * half_turn)
         });
-        ([view as u64, rot, tilt, psi % half_turn], psi >= half_turn)
+        (
+            [view as u64, rot, tilt, psi % half_turn],
+            psi >= half_turn,
+            index,
+        )
     };
-    let count = orientations.count();
-    let mut sorted: Vec<([u64; 4], [u32; 2])> = memory::filled(count, ([0; 4], [0; 2]))?;
-    (sorted.par_iter_mut().zip(0..count as u32)).for_each(|(entry, index)| {
-        let (line, is_opposite) = place(index);
-        *entry = (line, [is_opposite.into(), index]);
-    });
+    let mut sorted: Vec<_> = stretch.clone().into_par_iter().map(place).collect();
     sorted.par_sort_unstable();
-
-    const NONE: u32 = u32::MAX;
-    let mut partners = memory::filled(count, NONE)?;
+    let mut partners = vec![None; stretch.len()];
     for line in sorted.chunk_by(|a, b| a.0 == b.0) {
-        let (near, far) = line.split_at(line.partition_point(|entry| entry.1[0] == 0));
-        for ((_, [_, a]), (_, [_, b])) in near.iter().zip(far) {
-            (partners[*a as usize], partners[*b as usize]) = (*b, *a);
+        let (near, far) = line.split_at(line.partition_point(|&(_, is_far, _)| !is_far));
+        for (&(.., a), &(.., b)) in near.iter().zip(far) {
+            (partners[a - stretch.start], partners[b - stretch.start]) = (Some(b), Some(a));
         }
     }
-    drop(sorted);
-    let alone = partners.iter().filter(|&&partner| partner == NONE).count();
-    let (mut couples, mut others) = (Vec::new(), Vec::new());
-    memory::reserve(&mut couples, (count - alone) / 2)?;
-    memory::reserve(&mut others, alone)?;
-    for (index, partner) in (0..).zip(partners) {
-        match partner {
-            NONE => others.push(index),
-            _ if partner > index => couples.push([index, partner]),
-            _ => {}
-        }
-    }
-    Ok((couples, others))
+    partners
 }
 
 #[cfg(test)]
@@ -220,7 +228,7 @@ mod tests {
                 angles.iter().map(|&(rot, psi)| [rot.into(), 40.0, 0.1 + 90.0 * f64::from(psi)]).collect();
             let offsets: Vec<_> = (0..planes).map(|plane| plane as f64).collect();
             let list = Orientations::Listed(eulers.clone());
-            let all = Hypotheses::new(list, offsets.clone(), Precision::Double).unwrap();
+            let all = Hypotheses::new(list, offsets.clone(), Precision::Double, &Monitor::default()).unwrap();
 
             let mut tried = Vec::new();
             for batch in (1..=shards).flat_map(|k| all.batches(all.shard([k, shards]), length)) {
@@ -247,6 +255,23 @@ mod tests {
     fn a_grid_rounded_to_single_is_still_coupled() {
         let eulers = (0..300).map(|k| [10.0, 20.0, f64::from((1.2 * f64::from(k)) as f32)]);
         let list = Orientations::Listed(eulers.collect());
-        assert_eq!(couple(&list, Precision::Single).unwrap().0.len(), 150);
+        assert!(
+            partners(&list, 0..300, Precision::Single)
+                .iter()
+                .all(Option::is_some)
+        );
+    }
+
+    #[test]
+    fn later_stretches_are_coupled_too() {
+        let views = vec![[0.0; 3]; STRETCH / 240 + 3];
+        let list = Orientations::Turned { views, step: 1.5 };
+        let all = Hypotheses::new(list, vec![0.0], Precision::Single, &Monitor::default()).unwrap();
+        let last = [2, 1].map(|back| all.pose(all.count() - back));
+        assert!(all.others.is_empty());
+        assert_eq!(
+            last.map(|pose| (pose.view, pose.euler[2])),
+            [178.5, 358.5].map(|psi| (STRETCH / 240 + 2, psi))
+        );
     }
 }

@@ -25,6 +25,8 @@ use crate::templates::{self, Model, Pose, Recipe, SoftMask};
 use crate::weighting::{Weighting, weigh};
 
 const MOST_SIDE: usize = 32_768;
+/// For cuFFT to plan transforms of new lengths.
+const GPU_START_SECONDS: f64 = 0.2;
 
 /// What decides the score of a pose at a position.
 pub struct Scoring<'a> {
@@ -119,8 +121,6 @@ impl Search<'_> {
     }
 
     fn cost<T>(&self, field: &Field<T>) -> Cost {
-        // Planning cuFFT's transforms for new lengths.
-        const GPU_START_SECONDS: f64 = 0.2;
         let pairs = self.part.len() as f64;
         let template_seconds = templates_cost(1, self.scoring.box_size).one_core_seconds;
         let pair_seconds = cpu::pair_seconds::<T>(field.counts(), field.width);
@@ -136,7 +136,7 @@ fn templates_cost(count: usize, box_size: usize) -> Cost {
     let pixels = count * box_size * box_size;
     Cost {
         one_core_seconds: pixels as f64 * 20e-9,
-        kernel_seconds: 0.1 + pixels as f64 * 4e-11,
+        kernel_seconds: pixels as f64 * 5e-11,
         transferred_bytes: 4 * pixels,
     }
 }
@@ -153,7 +153,8 @@ pub fn prepare<T: Real>(
     let (weighted, recipe) = scoring.weigh::<T>(monitor)?;
     image.copy_from_slice(&weighted);
     let batch_length = BATCH.min(poses.len()).max(1) * recipe.width().pow(2);
-    let cost = templates_cost(poses.len(), scoring.box_size);
+    let mut cost = templates_cost(poses.len(), scoring.box_size);
+    cost.kernel_seconds += GPU_START_SECONDS;
     run_on(device, cost, monitor, |backend| {
         let mut batches = poses.chunks(BATCH).zip(templates.chunks_mut(batch_length));
         match backend {

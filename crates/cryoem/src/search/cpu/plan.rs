@@ -13,7 +13,11 @@ const STAGE_TIMES: [(usize, f64); 6] =
     [(2, 0.7), (3, 0.95), (4, 1.0), (5, 1.35), (7, 1.9), (8, 1.5)];
 /// For each byte of a real number.
 const UNIT_SECONDS: f64 = 0.033e-9;
-/// Beyond this many bytes, a tile's half-finished scores leave the caches.
+/// Between these sizes, a tile's half-finished scores leave a core's own cache. What that then adds
+/// for each value is about 7 units on one core and 30 on 16.
+const SPILLING_BYTES: [f64; 2] = [0.7e6, 1.8e6];
+const SPILL_TIME: f64 = 20.0;
+/// Beyond this many bytes, they leave a core's share of the last cache too.
 const CACHED_TILE_BYTES: usize = 3 << 20;
 /// Larger tiles save little, and take much memory. Very wide templates get them nevertheless.
 const LONGEST: usize = 6144;
@@ -91,10 +95,9 @@ impl Plan {
         let [x, y] = self.cuts;
         let lanes = 64 / self.real_bytes;
         let lines = |count: usize| (count.next_multiple_of(lanes) * y.length) as f64;
-        let memory = match self.is_large() {
-            true => 6.5,
-            false => 0.0,
-        };
+        let [near, far] = SPILLING_BYTES;
+        let memory =
+            SPILL_TIME * ((self.tile_bytes() as f64 - near) / (far - near)).clamp(0.0, 1.0);
         let templates = lines(self.width.div_ceil(2)) * (y.time + 4.0);
         let products = (x.length * (y.length + 2 * lanes)) as f64 * (1.4 * x.time + 1.0);
         let scores = lines(x.step) * (y.time + 3.0 + memory);

@@ -5,7 +5,7 @@
 //! tile through memory, and that traffic bounds the speed.
 
 use lumex_base::{Real, Result};
-use lumex_gpu::{Buffer, Gpu, Kernel, Launch, Ptr, Queue, Span};
+use lumex_gpu::{Buffer, Gpu, Kernel, Launch, Ptr, Queue, Span, Work};
 use lumex_kernels::Fatbin;
 use lumex_kernels::cryoem::{FUSED_PRODUCT, FUSED_SCORES, FUSED_TEMPLATES};
 use num_complex::Complex;
@@ -91,9 +91,11 @@ fn halfway_length(tiling: Tiling) -> usize {
     tiling.columns().next_multiple_of(TOGETHER) * tiling.y.line.half()
 }
 
-/// A line's time as a count of values. Below a radix of 16 some threads have no row.
-fn work(line: Line) -> usize {
-    (3 * line.length + ROW * line.threads()) / 4
+/// A line's time as a count of values. Below a radix of 16 some threads have no row. Other blocks
+/// make up for that, except beside the largest, where such threads cost `share` of their time.
+fn work(line: Line, share: f64) -> usize {
+    let share = if line.threads() == 256 { share } else { 0.125 };
+    line.length + (share * (ROW * line.threads() - line.length) as f64) as usize
 }
 
 /// Every tiling whose kernels fit this much shared memory.
@@ -120,8 +122,8 @@ pub fn plans<T: Real>(field: &Field<T>, shared_bytes: usize) -> Vec<Plan> {
         let Tiling { x, y } = tiling;
         let values = halfway_length(tiling) + pitch(field.width) * y.line.half();
         let pair_bytes = values * size_of::<[Complex<T>; 2]>();
-        let products = tiling.count() * y.line.half() * work(x.line);
-        let scores = y.count() * x.centres * work(y.line);
+        let products = tiling.count() * y.line.half() * work(x.line, 0.66);
+        let scores = y.count() * x.centres * work(y.line, 0.4);
         Plan {
             tiling,
             frequencies: y.line.half(),
@@ -220,7 +222,8 @@ impl<'a, T: Real> Fused<'a, T> {
                 pairing,
             };
             score_columns.launch(launch(columns / 2, 2 * y.threads()), &scores)?;
-            queue.keep_pace(pairs as f64 * pair_seconds::<T>(board.tiling.plane()))?;
+            let seconds = pairs as f64 * pair_seconds::<T>(board.tiling.plane());
+            queue.keep_pace(seconds * Work::handicap::<T>())?;
             queue.monitor.check()?;
         }
         Ok(())

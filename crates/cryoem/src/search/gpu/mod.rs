@@ -5,12 +5,15 @@ mod fused;
 mod plain;
 mod tiling;
 
+use std::iter::successors;
+
 use lumex_base::{Error, Real, Result, memory, pieces};
 use lumex_gpu::{Buffer, Gpu, Ptr, Queue, Span};
 
 use self::{board::Board, fused::Fused, plain::Plain, tiling::Tiling};
 use super::correlation::{Batch, Field, Tally};
 use super::sweep::{Engine, Scores, Sweep};
+use super::templates_cost;
 use crate::templates::gpu::Maker;
 use crate::templates::{Pose, Recipe};
 
@@ -49,6 +52,10 @@ impl Plan {
         [fixed, self.pair_bytes + 2 * pixels * size_of::<T>()]
     }
 
+    fn seconds(&self) -> f64 {
+        self.pair_seconds + self.batch_seconds / self.most_pairs as f64
+    }
+
     /// The quickest that fits, with as many pairs in a batch as fit.
     fn choose<T: Real>(gpu: &Gpu, field: &Field<T>, method: Method, pairs: usize) -> Result<Self> {
         let mut plans = plain::plans(field);
@@ -65,8 +72,7 @@ impl Plan {
                 ..*plan
             })
         });
-        let seconds = |plan: &Self| plan.pair_seconds + plan.batch_seconds / plan.most_pairs as f64;
-        (fitted.min_by(|a, b| seconds(a).total_cmp(&seconds(b)))).ok_or_else(|| {
+        (fitted.min_by(|a, b| a.seconds().total_cmp(&b.seconds()))).ok_or_else(|| {
             let needs = plans.iter().map(|plan| plan.bytes(field).iter().sum());
             let needed = needs.min().expect("a plain tile holds any box");
             Error::GpuMemory { needed, available }
@@ -74,7 +80,7 @@ impl Plan {
     }
 }
 
-/// Takes the centres in bands of rows if the tally of all does not fit.
+/// Takes the centres in bands of rows if the tally of all leaves too little memory.
 pub fn sweep<T: Real>(
     gpu: &Gpu,
     sweep: &Sweep,
@@ -92,8 +98,22 @@ pub fn sweep<T: Real>(
     };
     let choose = |band: &Field<T>| Plan::choose(gpu, band, method, sweep.part.len().max(1));
     let mut height = ys.len();
-    while height > 1 && choose(&band_of(0..height)).is_err() {
-        height = height.div_ceil(2);
+    if !choose(field).is_ok_and(|plan| plan.is_fused && plan.most_pairs >= sweep.part.len().min(8))
+    {
+        // Each band makes the templates anew.
+        let template_seconds = templates_cost(1, recipe.box_size).kernel_seconds;
+        let seconds = |rows: usize| {
+            let plan = choose(&band_of(0..rows)).ok()?;
+            Some((
+                ys.len().div_ceil(rows) as f64 * (plan.seconds() + template_seconds),
+                rows,
+            ))
+        };
+        let heights = successors(Some(height), |&rows| (rows > 1).then(|| rows.div_ceil(2)));
+        let quickest = heights
+            .filter_map(seconds)
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        height = quickest.map_or(1, |(_, rows)| rows);
     }
 
     sweep

@@ -2,7 +2,7 @@
 //! kernels.
 
 use lumex_base::{Real, Result};
-use lumex_gpu::{Buffer, Direction, Launch, Ptr, Queue, Span};
+use lumex_gpu::{Buffer, Direction, Launch, Ptr, Queue, Span, Work};
 use lumex_kernels::cryoem::PLAIN;
 use num_complex::Complex;
 
@@ -128,7 +128,7 @@ impl<T: Real> Plain<T> {
                 };
                 kernel("tally_plane")?
                     .launch(Launch::covering(tiling.places(), THREADS), &counting)?;
-                queue.keep_pace(seconds::<T>(tiling))?;
+                queue.keep_pace(seconds::<T>(tiling) * Work::handicap::<T>())?;
                 queue.monitor.check()?;
             }
         }
