@@ -13,7 +13,8 @@ function r = search(varargin)
 %
 %   The image is the whitened micrograph. A template is a projection with the CTF and the same
 %   filter, less the mean of its border, and of norm 1, so that noise scores have variance 1.
-%   lumex.cryoem.prepare returns both.
+%   The solvent, taken as the median of the faces of MAP, counts as 0. lumex.cryoem.prepare
+%   returns the image and the templates.
 %
 %   These fields of R have the micrograph's size, and are indexed by the particle's centre.
 %   They are NaN where the box would leave the micrograph, and outside 'Region'.
@@ -38,7 +39,7 @@ function r = search(varargin)
 %     'MapPixelSize'    In angstroms. Default the micrograph's.
 %     'Box'             In the micrograph's pixels; default the map's side. It should hold the
 %                       particle and the CTF's spread, wavelength x defocus / resolution, on
-%                       each side.
+%                       each side. Density beyond a smaller box fades out.
 %     'Mask'            The diameter of a soft disc, or [diameter edge], in angstroms. The
 %                       cosine edge lies outside, and is 12 pixels by default. Default none.
 %     'Contrast'        'dark' (default) if protein is dark, as in raw micrographs, or 'light'.
@@ -66,7 +67,9 @@ function r = search(varargin)
 %   so where it is near 0 it is right only within 2e-3 of the mean in single, and z divides by at
 %   least a hundredth of the mean. A round particle has such an sd, and a warning says so.
 %
-%   Limits: 32,768 pixels a side, a box of 1,024, 2e8 orientations and 4e9 hypotheses.
+%   Limits: 32,768 pixels a side, a box of 1,024, 2e8 orientations and 4e9 hypotheses. The map's
+%   transform takes 32 Box^3 bytes in single, and less with 'Resolution'. If a GPU lacks room for
+%   it, the CPU makes the templates, with a warning.
 %
 %   Example:
 %     [x, y, z] = ndgrid(-12:11);
