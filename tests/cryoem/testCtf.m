@@ -36,6 +36,7 @@ function testRelionsImage(device)
 end
 
 function testRandomOpticsFollowThePolarFormula(device)
+    warning('off', 'lumex:cryoem:optics:negativeDefocus');
     for trial = 1:20
         optics = someOptics('voltage', 80 + 220 * rand(), 'cs', 3 * rand() - 0.1, ...
             'amplitudeContrast', rand(), 'defocusU', 5e4 * rand(), 'defocusV', 2e4 * randn(), ...
@@ -73,12 +74,16 @@ function testBadFrequencies()
 end
 
 function testMissingFieldsAreNamed()
-    for name = setdiff(fieldnames(someOptics()), {'phaseShift'})'
+    for name = setdiff(fieldnames(someOptics()), {'phaseShift', 'pixelSize'})'
         assertError(@() lumex.cryoem.ctf(rmfield(someOptics(), name{1}), 0, 0), ...
             'lumex:cryoem:ctf:missingField', name{1});
     end
     assertError(@() lumex.cryoem.ctf([someOptics(); someOptics()], 0, 0), ...
-        'lumex:cryoem:ctf:badClass', 'one struct');
+        'lumex:cryoem:ctf:badClass', 'one struct', 'optics(k)');
+    bare = rmfield(someOptics(), 'pixelSize');
+    assertEqual(lumex.cryoem.ctf(bare, 0.1, 0.2), lumex.cryoem.ctf(someOptics(), 0.1, 0.2));
+    assertError(@() lumex.cryoem.phaseFlip(ones(4), bare), ...
+        'lumex:cryoem:phaseFlip:missingField', 'pixelSize');
     assertClose(lumex.cryoem.ctf(someOptics('name', 'a.mrc'), 0, 0), 0.07, 1e-15);
 end
 
@@ -94,4 +99,7 @@ function testWrongUnitsAndAbsurdValues()
     assertEqual(warningOf(@() call('defocusU', 1.5, 'defocusV', 1.4)), ...
         'lumex:cryoem:optics:smallDefocus');
     assertEqual(warningOf(@() call('defocusU', 0, 'defocusV', 0)), '');
+    assertEqual(warningOf(@() call('defocusU', -15000, 'defocusV', -14000)), ...
+        'lumex:cryoem:optics:negativeDefocus');
+    assertEqual(warningOf(@() call('defocusU', 300, 'defocusV', -200)), '');
 end

@@ -110,6 +110,7 @@ function testFlatImagesGiveZeros()
 end
 
 function testFrequenciesWithoutPowerAreNotAmplified()
+    warning('off', 'lumex:cryoem:image:largelyBlank');
     [noise, white] = colouredNoise([200 151], 1, @(s) s < 0.2);
     found = lumex.cryoem.whiten(single(noise), 1);
     assert(rmsOf(found - noise) < 0.2 * rmsOf(noise));

@@ -4,12 +4,13 @@ function C = ctf(varargin)
 %   a column and a row, or an array and a scalar. OPTICS is a struct, whose other fields are
 %   ignored:
 %
-%     pixelSize          angstroms, from 0.01 to 10000
+%     pixelSize          angstroms, from 0.01 to 10000; ctf alone does not need it
 %     voltage            kilovolts, from 1 to 5000
 %     cs                 the spherical aberration in millimetres, from -100 to 100
 %     amplitudeContrast  w, from 0 to 1
 %     defocusU, defocusV angstroms, positive under focus, at most 1e7 in size. Values below 20
-%                        look like micrometres, and give the warning smallDefocus
+%                        look like micrometres, and give the warning smallDefocus; a negative
+%                        mean gives negativeDefocus
 %     defocusAngle       the direction of defocusU, in degrees from +x towards +y
 %     phaseShift         degrees; 0 if left out
 %

@@ -13,6 +13,12 @@ function white = whiten(varargin)
 %   borders, are not counted. Frequencies with less than 1e-8 of the mean power are dropped, so a
 %   constant image gives zeros. IMAGE must be finite, with sides of at most 131072 pixels.
 %
+%   On the axes and the two lines on each side, power far above its ring's is brought down to it,
+%   which removes line noise. Blank edges and grid bars are faded to the plane, with a margin of
+%   about 16 pixels, and P describes the rest. They are areas of at least 512 pixels that have
+%   under 0.3 of the usual noise or lie far from the usual level, in an image of at least 64 by 64
+%   with even noise. Losing over 40% gives the warning largelyBlank; over 90%, nothing is faded.
+%
 %   Options:
 %     'Resolution'  [low high] in angstroms, in either order, or the high limit alone. The gain
 %                   falls to zero at each limit along a cosine inside the band, 25% of the low
@@ -23,7 +29,7 @@ function white = whiten(varargin)
 %     'Outliers'    pixels further than this many standard deviations from the plane are put on
 %                   it (default 6; Inf for none). The deviation leaves out hot pixels. An image
 %                   without noise keeps all its pixels; one that loses many gives the warning
-%                   manyOutliers
+%                   manyOutliers. Inf also keeps blank edges and grid bars
 %     'Precision'   'single' or 'double'; the default is double for a double IMAGE, else single
 %     'Progress'    false silences the progress report of a long call
 %

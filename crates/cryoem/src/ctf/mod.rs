@@ -53,16 +53,26 @@ impl Optics {
         }
     }
 
-    /// Warns of values that are possible, but more likely in the wrong unit.
+    /// Warns of values that are possible, but more likely in the wrong unit or of the wrong sign.
     pub fn doubt(&self, monitor: &Monitor) {
         let largest = self.defocus[0].abs().max(self.defocus[1].abs());
+        let [u, v] = self.defocus.map(describe_number);
         if largest > 0.0 && largest < LEAST_LIKELY_DEFOCUS {
-            let [u, v] = self.defocus.map(describe_number);
             monitor.warn(Warning {
                 identifier: "lumex:cryoem:optics:smallDefocus",
                 message: format!(
                     "defocusU and defocusV are {u} and {v}, and are taken as angstroms; multiply \
                      micrometres by 10000"
+                ),
+                once: false,
+            });
+        }
+        if self.defocus[0] + self.defocus[1] < 0.0 {
+            monitor.warn(Warning {
+                identifier: "lumex:cryoem:optics:negativeDefocus",
+                message: format!(
+                    "defocusU and defocusV are {u} and {v}, and are taken as overfocus; if they \
+                     count underfocus as negative, change their signs"
                 ),
                 once: false,
             });

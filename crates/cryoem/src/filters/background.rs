@@ -1,10 +1,11 @@
-//! What is taken out of an image before it is transformed: its best plane, and outliers.
+//! What is taken out of an image before it is transformed: its best plane, blanks and outliers.
 
 use std::f64::consts::SQRT_2;
 
 use lumex_base::{Class, Monitor, Real, Result, Warning};
 use rayon::prelude::*;
 
+use super::blanks::Window;
 use super::images::Image;
 use crate::fourier::rows_per_task;
 
@@ -22,13 +23,14 @@ const MANY_OUTLIERS: f64 = 100.0;
 const LARGE_SHARE: f64 = 0.002;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Background {
+pub struct Background<'a> {
     /// The level in the middle, and the slopes along x and y.
     plane: [f64; 3],
     /// Of the pixels about the plane; 0 if that is only rounding.
     pub deviation: f64,
     /// Pixels further from the plane are outliers.
     limit: f64,
+    window: Option<&'a Window>,
 }
 
 /// What one pass finds among the residuals, with the outliers' taken as zero.
@@ -41,13 +43,19 @@ struct Sums {
     outliers: f64,
 }
 
-impl Background {
+impl<'a> Background<'a> {
     /// `outliers` is in deviations, and may be infinite.
-    pub fn of(image: Image, outliers: f64, monitor: &Monitor) -> Result<Self> {
+    pub fn of(
+        image: Image,
+        window: Option<&'a Window>,
+        outliers: f64,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let mut whole = Self {
-            plane: [0.0; 3],
+            plane: window.map_or([0.0; 3], |window| window.plane),
             deviation: 0.0,
             limit: f64::INFINITY,
+            window,
         };
         // The first deviation is lost to rounding if the mean is large.
         for _ in 0..2 {
@@ -64,7 +72,8 @@ impl Background {
                 break;
             }
             if next.deviation > SETTLED * last.deviation {
-                if area * sums.fourth_powers > MOST_KURTOSIS * sums.squares.powi(2) {
+                if whole.share() * area * sums.fourth_powers > MOST_KURTOSIS * sums.squares.powi(2)
+                {
                     break;
                 }
                 let matter =
@@ -81,6 +90,11 @@ impl Background {
         Ok(whole)
     }
 
+    /// How much of the noise's power the window leaves.
+    pub fn share(&self) -> f64 {
+        self.window.map_or(1.0, |window| window.share)
+    }
+
     /// Calls `work` with each row's y from the middle, and its pixels less the plane.
     fn residuals(&self, image: Image, task: usize, mut work: impl FnMut(f64, &[f64])) {
         let ([width, height], [level, along_x, along_y]) = (image.size, self.plane);
@@ -91,6 +105,9 @@ impl Background {
             (image.pixels.slice(index * width..(index + 1) * width)).read_into(&mut row);
             for (value, x) in row.iter_mut().zip(&xs) {
                 *value = (*value - level) - (along_x * x + along_y * y);
+            }
+            if let Some(window) = self.window {
+                window.fade(index, &mut row);
             }
             work(y, &row);
         }
@@ -149,7 +166,11 @@ impl Background {
             _ => 16.0 * f64::EPSILON,
         };
         let is_flat = variance <= rounding * rounding * plane_power;
-        let deviation = if is_flat { 0.0 } else { variance.sqrt() };
+        let deviation = if is_flat {
+            0.0
+        } else {
+            (variance / self.share()).sqrt()
+        };
         Ok((
             Self {
                 plane,

@@ -2,10 +2,13 @@
 
 mod background;
 pub mod band;
+mod blanks;
 pub mod grid;
 pub mod images;
 mod level;
 pub mod noise;
+mod patches;
 pub mod resample;
 mod shells;
 pub mod stacks;
+mod stripes;

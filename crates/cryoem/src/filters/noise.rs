@@ -4,9 +4,11 @@ use lumex_base::{Error, Monitor, Real, Result, describe_number};
 use num_complex::Complex;
 
 use super::background::Background;
+use super::blanks::Window;
 use super::grid::{Grid, Point, Radial};
 use super::images::Image;
 use super::shells::{self, Axes, Shell};
+use super::stripes;
 use crate::fourier::Transform;
 
 /// Neighbouring shells are pooled until they have this many frequencies.
@@ -49,8 +51,7 @@ impl NoisePower {
     }
 
     fn of<T: Real>(grid: &Grid, spectrum: &[Complex<T>]) -> Self {
-        let is_small = grid.size.iter().any(|&side| side < LEAST_SIDE);
-        let axes = if is_small {
+        let axes = if is_small(grid) {
             Axes::Counted
         } else {
             Axes::Skipped
@@ -110,10 +111,14 @@ impl NoisePower {
     }
 }
 
+fn is_small(grid: &Grid) -> bool {
+    grid.size.iter().any(|&side| side < LEAST_SIDE)
+}
+
 /// How an image is made white.
 #[derive(Debug, Clone)]
 pub struct Whitening {
-    /// In standard deviations; may be infinite.
+    /// In standard deviations; if infinite, blank areas are kept too.
     pub outliers: f64,
     /// In place of the image's own.
     pub noise_power: Option<NoisePower>,
@@ -130,13 +135,18 @@ impl Whitening {
         target: &mut [T],
         monitor: &Monitor,
     ) -> Result<Radial> {
-        let background = Background::of(image, self.outliers, monitor)?;
+        let window = match self.outliers.is_finite() {
+            true => Window::of(image, monitor)?,
+            false => None,
+        };
+        let background = Background::of(image, window.as_ref(), self.outliers, monitor)?;
         background.standardise(image, target);
         let mut spectrum = transform.forward(target, monitor)?;
         spectrum[0] = Complex::new(T::zero(), T::zero());
+        let own = NoisePower::of(grid, &spectrum).whitening(grid, background.share().sqrt(), FLOOR);
         let white = match &self.noise_power {
             Some(given) => given.whitening(grid, background.deviation, FLOOR * given.mean(grid)),
-            None => NoisePower::of(grid, &spectrum).whitening(grid, 1.0, FLOOR),
+            None => own.clone(),
         };
         if white.largest() > LARGEST_GAIN {
             return Err(Error::bad_value(format!(
@@ -144,6 +154,10 @@ impl Whitening {
                  of {:.3e}",
                 background.deviation.powi(2)
             )));
+        }
+        if !is_small(grid) {
+            // A given power may be far below the image's own, which makes no stripe.
+            stripes::damp(grid, &mut spectrum, |s| white.at(s).min(own.at(s)));
         }
         grid.multiply(
             &mut spectrum,

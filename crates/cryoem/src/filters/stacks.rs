@@ -112,7 +112,7 @@ impl<'a, T: Real> Stack<'a, T> {
 
     fn shells_of(&self, index: usize, monitor: &Monitor) -> Result<Vec<Shell>> {
         let image = Image::page(self.images, index);
-        let background = Background::of(image, f64::INFINITY, monitor)?;
+        let background = Background::of(image, None, f64::INFINITY, monitor)?;
         let mut standard = memory::zeroed(image.area())?;
         background.standardise(image, &mut standard);
         let spectrum = self.transform.forward(&standard, monitor)?;

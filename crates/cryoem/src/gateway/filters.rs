@@ -12,7 +12,10 @@ use crate::fourier::LONGEST_SIDE;
 const MOST_RESAMPLED: f64 = (1_u64 << 33) as f64;
 
 pub fn ctf<'a>(call: &'a Call) -> Result<Job<'a>> {
-    let (optics, device) = (optics::read(call.get("optics")?)?, call.device()?);
+    let (optics, device) = (
+        optics::read_without_pixels(call.get("optics")?)?,
+        call.device()?,
+    );
     let (kx, ky) = (call.get("kx")?.array()?, call.get("ky")?.array()?);
     let b_factor = call.option("BFactor", Argument::finite)?.unwrap_or(0.0);
     let precision = call.precision(match kx.class() {

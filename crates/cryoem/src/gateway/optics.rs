@@ -8,7 +8,25 @@ use lumex_mex::{Argument, Value};
 use crate::ctf::Optics;
 
 pub fn read(optics: &Argument) -> Result<Optics> {
-    let fields = optics.fields()?;
+    read_with(optics, None)
+}
+
+/// For work in 1/Å alone. A pixel size that is left out is NaN.
+pub fn read_without_pixels(optics: &Argument) -> Result<Optics> {
+    read_with(optics, Some(f64::NAN))
+}
+
+fn read_with(optics: &Argument, default_pixel_size: Option<f64>) -> Result<Optics> {
+    let fields =
+        optics
+            .fields()
+            .map_err(|error| match optics.shape().iter().product::<usize>() {
+                2.. if optics.array().is_err() && optics.text().is_err() => {
+                    let (mismatch, name) = (optics.mismatch("one struct"), optics.name());
+                    Error::bad_class(format!("{mismatch}; choose one of several with {name}(k)"))
+                }
+                _ => error,
+            })?;
     // A misspelt phaseShift would otherwise pass for none.
     let find = |name: &str| {
         let exact = fields.iter().find(|field| field.0 == name);
@@ -30,7 +48,10 @@ pub fn read(optics: &Argument) -> Result<Optics> {
     };
     let defocus = |name| number(name, "a defocus in angstroms", -1e7..=1e7);
     Ok(Optics {
-        pixel_size: pixel_size(field("pixelSize", PIXEL_SIZE)?)?,
+        pixel_size: match (find("pixelSize"), default_pixel_size) {
+            (None, Some(default)) => default,
+            _ => pixel_size(field("pixelSize", PIXEL_SIZE)?)?,
+        },
         voltage: number("voltage", "a voltage in kilovolts", 1.0..=5000.0)?,
         cs: number(
             "cs",
