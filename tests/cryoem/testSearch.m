@@ -170,7 +170,8 @@ function testTheResultRecordsTheSearch(device)
     same = search('Mask', 14, 'TileSize', 20, 'Weighting', 'whiten');
     assertEqual(same.fingerprint, r.fingerprint);
     others = [search(), search('Mask', 14, 'DefocusOffsets', 5), ...
-              search('Mask', 14, 'Contrast', 'light'), search('Mask', 14, 'Region', micrograph > 0)];
+              search('Mask', 14, 'Contrast', 'light'), ...
+              search('Mask', 14, 'Region', micrograph > 0)];
     assertEqual(numel(unique({r.fingerprint, others.fingerprint})), 5);
 end
 
