@@ -52,7 +52,8 @@ function r = search(varargin)
 %     'PhaseFlipped'    true if the micrograph already is. Default false.
 %     'NoisePower'      Columns [s power] to whiten by, in place of the micrograph's own
 %                       lumex.cryoem.radialPower.
-%     'Outliers'        Pixels this many standard deviations out are replaced. Default 6.
+%     'Outliers'        Pixels this many standard deviations out are replaced, and blank edges
+%                       and grid bars are faded out. Default 6; Inf does neither.
 %
 %   Options: the computation.
 %     'TileSize'        The most pixels along a side of the overlapping tiles. It changes the
