@@ -6,7 +6,8 @@ use lumex_base::{Elements, Error, Result};
 use lumex_mex::{Argument, Call, Job, Output, Value};
 
 use super::searched;
-use crate::merge::{Coverage, MAPS, Part, arrange, has_flat_scores, merge};
+use crate::merge::{Coverage, Part, arrange, has_flat_scores, merge};
+use crate::search::MAP_NAMES;
 use crate::search::statistics::flat_scores;
 
 fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
@@ -25,10 +26,10 @@ fn read<'a>(r: &'a Argument, first: &Argument) -> Result<(Part<'a>, Coverage)> {
         return Err(Error::rejected("differentSearches", message));
     }
     let part = Part {
-        maps: searched::maps(r, MAPS, searched::size(first)?)?,
+        maps: searched::maps(r, MAP_NAMES, searched::size(first)?)?,
         hypotheses: searched::hypotheses(r)?,
     };
-    for (map, name) in part.maps.iter().zip(MAPS) {
+    for (map, name) in part.maps.iter().zip(MAP_NAMES) {
         let model = first.field(name)?;
         if map.class() != model.class()? {
             let wanted = format!("{}, like {}", model.class()?.name(), model.name());
@@ -65,8 +66,8 @@ pub fn merge_shards<'a>(call: &'a Call) -> Result<Job<'a>> {
         }
         let hypotheses: f64 = parts.iter().map(|part| part.hypotheses).sum();
         let part = Value::array(&[1, 3], [from, to, total].map(|pair| pair as f64))?;
-        let maps = (0..MAPS.len()).map(Value::Filled);
-        let names = MAPS.into_iter().chain(["hypotheses", "part"]);
+        let maps = (0..MAP_NAMES.len()).map(Value::Filled);
+        let names = MAP_NAMES.into_iter().chain(["hypotheses", "part"]);
         let changes = Value::Structs {
             fields: names.map(String::from).collect(),
             rows: vec![maps.chain([hypotheses.into(), part]).collect()],
@@ -78,7 +79,7 @@ pub fn merge_shards<'a>(call: &'a Call) -> Result<Job<'a>> {
 /// For a job, which words its own warning, also of a search that it has stored.
 pub fn is_flat<'a>(call: &'a Call) -> Result<Job<'a>> {
     let r = call.get("r")?;
-    let maps = searched::maps(r, MAPS, searched::size(r)?)?;
+    let maps = searched::maps(r, MAP_NAMES, searched::size(r)?)?;
     Ok(Job::returning(move |monitor| {
         Ok(vec![usize::from(has_flat_scores(maps, monitor)?).into()])
     }))

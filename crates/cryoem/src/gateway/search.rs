@@ -5,12 +5,11 @@ use lumex_base::{Error, Monitor, Placement, Result, Warning, describe_number, fo
 use lumex_mex::{Argument, Call, Job, Output, Value};
 use rayon::prelude::*;
 
-use super::{model, optics, weighting};
+use super::{model, optics, searched, weighting};
 use crate::orientations::{Grid, Symmetry};
 use crate::search::{self, Hypotheses, MAP_NAMES, Method, Orientations, Region, Scoring, Search};
+use crate::templates::template_width;
 
-/// Of the struct that `search` returns, which users store.
-const VERSION: usize = 1;
 const DEFAULT_STEP: f64 = 2.5;
 const DEFAULT_IN_PLANE_STEP: f64 = 1.5;
 const MOST_PLANES: usize = 10_000;
@@ -226,14 +225,9 @@ pub fn search<'a>(call: &'a Call) -> Result<Job<'a>> {
     let offsets = (call.option("DefocusOffsets", defocus_offsets)?).unwrap_or(vec![0.0]);
     let shard = call.option("Shard", shard)?.unwrap_or([1, 1]);
     let most_tile = call.option("TileSize", |given| most_tile(given, scoring.box_size))?;
-    let table = |name| {
-        Ok(call
-            .option(name, Argument::array)?
-            .filter(|given| !given.elements.is_empty()))
-    };
-    let tables: [Result<_>; 2] = ["Region", "NoisePower"].map(table);
-    let [region, noise_power] = tables;
-    let tables = [region?, noise_power?];
+    let table = |name| call.option(name, Argument::array);
+    let tables = [table("Region")?, table("NoisePower")?]
+        .map(|given| given.filter(|given| !given.elements.is_empty()));
     let region = (tables[0].map(|image| Region::new(image, scoring.size()))).transpose()?;
     let methods = [("quickest", Method::Quickest), ("plain", Method::Plain)];
     let method = call.option("Kernels", |given| given.choice(&methods))?;
@@ -277,7 +271,7 @@ pub fn search<'a>(call: &'a Call) -> Result<Job<'a>> {
                 )?,
             ),
             ("fingerprint", fingerprint(&search, tables).as_str().into()),
-            ("version", VERSION.into()),
+            ("version", searched::VERSION.into()),
         ];
         let maps = MAP_NAMES.into_iter().zip((0..).map(Value::Filled));
         let (fields, values) =
@@ -298,7 +292,7 @@ pub fn prepare<'a>(call: &'a Call) -> Result<Job<'a>> {
     let orientations = Orientations::Listed(model::eulers(call.get("eulers")?)?);
     let count = orientations.count();
     let offsets = (call.option("DefocusOffsets", defocus_offsets)?).unwrap_or(vec![0.0]);
-    let width = scoring.box_size - (1 - scoring.box_size % 2);
+    let width = template_width(scoring.box_size);
     let shapes = [&scoring.size()[..], &[width, width, count, offsets.len()]];
     let outputs = shapes.map(|shape| Output::real(precision.class(), shape));
     Ok(Job::new(outputs.into(), move |mut outputs, monitor| {

@@ -5,7 +5,8 @@ use lumex_mex::Argument;
 
 use crate::merge::Coverage;
 
-const NEWEST_VERSION: f64 = 1.0;
+/// Of that struct, which users store.
+pub const VERSION: f64 = 1.0;
 /// Doubles hold every whole number up to this.
 const LARGEST_COUNT: f64 = (1_u64 << 53) as f64;
 
@@ -17,8 +18,8 @@ fn is_count(value: f64) -> bool {
 pub fn check_version(r: &Argument) -> Result<()> {
     r.fields()?;
     match r.field("version") {
-        Ok(version) if version.finite()? > NEWEST_VERSION => {
-            let wanted = format!("{NEWEST_VERSION}, the newest that this Lumex reads");
+        Ok(version) if version.finite()? > VERSION => {
+            let wanted = format!("{VERSION}, the newest that this Lumex reads");
             Err(Error::rejected("unsupported", version.mismatch(&wanted)))
         }
         _ => Ok(()),

@@ -7,10 +7,10 @@ use lumex_base::{Elements, Monitor, Result};
 use super::RUN;
 use crate::search::statistics::is_flat;
 
-/// `maps` are in the order of [`super::MAPS`]. A search whose pixels all have one orientation
+/// `maps` are ordered like a [`super::Part`]'s. A search whose pixels all have one orientation
 /// is taken to have tried no other, and so is not flat.
 pub fn has_flat_scores(maps: [Elements; 8], monitor: &Monitor) -> Result<bool> {
-    let [score, mean, _, rot, tilt, psi, ..] = maps;
+    let [score, _, mean, _, rot, tilt, psi, _] = maps;
     let mut values: [_; 5] = from_fn(|_| vec![0.0_f64; RUN]);
     let (mut best, mut mean_at_best) = (f64::NEG_INFINITY, 0.0);
     let (mut first_euler, mut has_several) = (None, false);

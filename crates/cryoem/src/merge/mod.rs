@@ -14,42 +14,31 @@ pub use flatness::has_flat_scores;
 
 use crate::search::statistics::z_score;
 
-/// The maps of a search. z follows from the others.
-pub const MAPS: [&str; 8] = [
-    "score",
-    "mean",
-    "sd",
-    "rot",
-    "tilt",
-    "psi",
-    "defocusOffset",
-    "z",
-];
-
 /// Pixels that are taken through all the parts at once, so that their sums stay in the cache.
 const RUN: usize = 1024;
 
 pub struct Part<'a> {
-    /// In the order of [`MAPS`].
+    /// In the order of [`crate::search::MAP_NAMES`].
     pub maps: [Elements<'a>; 8],
     pub hypotheses: f64,
 }
 
-/// All of [`MAPS`] for a run of pixels.
+/// All of [`crate::search::MAP_NAMES`] for a run of pixels.
 type Values = [Vec<f64>; 8];
 
 impl Part<'_> {
-    /// Leaves z alone.
-    fn read(&self, pixels: &Range<usize>, [values @ .., _]: &mut Values) {
-        for (map, values) in self.maps.iter().zip(values) {
+    /// Leaves z alone, which follows from the others.
+    fn read(&self, pixels: &Range<usize>, [score, _, others @ ..]: &mut Values) {
+        self.maps[0].slice(pixels.clone()).read_into(score);
+        for (map, values) in self.maps[2..].iter().zip(others) {
             map.slice(pixels.clone()).read_into(values);
         }
     }
 }
 
 /// Adds a later part, which has this share of the hypotheses of both.
-fn absorb([score, mean, sd, poses @ .., _]: &mut Values, part: &Values, share: f64) {
-    let [new_score, new_mean, new_sd, new_poses @ .., _] = part;
+fn absorb([score, _, mean, sd, poses @ ..]: &mut Values, part: &Values, share: f64) {
+    let [new_score, _, new_mean, new_sd, new_poses @ ..] = part;
     for pixel in 0..score.len() {
         // Chan's formula, which subtracts no large squares.
         let shift = new_mean[pixel] - mean[pixel];
@@ -74,7 +63,7 @@ fn merge_run(parts: &[&Part], pixels: Range<usize>) -> Values {
         part.read(&pixels, &mut next);
         absorb(&mut whole, &next, part.hypotheses / hypotheses);
     }
-    let [score, mean, sd, .., z] = &mut whole;
+    let [score, z, mean, sd, ..] = &mut whole;
     for (pixel, z) in z.iter_mut().enumerate() {
         *z = match score[pixel].is_nan() {
             true => f64::NAN,
@@ -84,7 +73,7 @@ fn merge_run(parts: &[&Part], pixels: Range<usize>) -> Values {
     whole
 }
 
-/// Fills `outputs`, in the order of [`MAPS`], from at least one part, in their search's order.
+/// Fills `outputs`, ordered like a part's maps, from at least one part, in their search's order.
 pub fn merge(parts: &[&Part], outputs: &mut [ElementsMut], monitor: &Monitor) -> Result<()> {
     let mut searched: Vec<&Part> = parts.to_vec();
     searched.retain(|part| part.hypotheses > 0.0);

@@ -53,6 +53,12 @@ pub struct SoftMask {
     pub edge: f64,
 }
 
+/// The side of a template. It is odd, so that half a turn maps the template onto itself: an
+/// even box loses its first row and column.
+pub fn template_width(box_size: usize) -> usize {
+    box_size - (1 - box_size % 2)
+}
+
 pub struct Recipe<'a> {
     pub model: Model<'a>,
     /// The side of the box, in the micrograph's pixels, and their size.
@@ -63,9 +69,7 @@ pub struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    /// The side of a template. It is odd, so that half a turn maps the template onto itself: an
-    /// even box loses its first row and column.
     pub fn width(&self) -> usize {
-        self.box_size - (1 - self.box_size % 2)
+        template_width(self.box_size)
     }
 }
