@@ -28,3 +28,21 @@ function testBlocksOfSeveralWarps()
         assertClose(r.score, expected.score, 1e-4);
     end
 end
+
+function testEveryBlockSizeInBothPrecisions()
+    % So short a search of so thin an image takes one tile, whose length picks the kernel.
+    for gpu = requireGpus()
+        eulers = [30 40 50; 30 40 230; 5 80 10; 5 80 190];
+        for each = {'single', [1000 2000 4000]; 'double', [1000 2000]}'
+            [precision, lengths] = each{:};
+            for shape = [lengths, 12 + 0 * lengths; 12 + 0 * lengths, lengths]
+                micrograph = randn(shape', precision);
+                [expected, scores] = referenceSearch(micrograph, blobMap(9), someOptics(), ...
+                                                     eulers, 0);
+                r = lumex.cryoem.search(micrograph, blobMap(9), someOptics(), ...
+                                        'Orientations', eulers, 'Device', gpu);
+                assertSearch(r, expected, scores, eulers, 0, [precision ' ' mat2str(shape')]);
+            end
+        end
+    end
+end
