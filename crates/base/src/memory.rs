@@ -84,7 +84,29 @@ fn discard(_: &mut [MaybeUninit<u8>]) -> bool {
 
 /// Makes room for `additional` more values.
 pub fn reserve<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
-    (values.try_reserve(additional)).map_err(|_| out_of_memory::<T>(additional))
+    let length = values.len().saturating_add(additional);
+    (values.try_reserve(additional)).map_err(|_| out_of_memory::<T>(length))
+}
+
+pub fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
+    reserve(values, 1).map(|()| values.push(value))
+}
+
+/// Ends at the first failure.
+pub fn collected<T>(items: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut values, mut items) = (Vec::new(), items.into_iter());
+    reserve(&mut values, items.size_hint().0)?;
+    items.try_for_each(|item| push(&mut values, item?))?;
+    Ok(values)
+}
+
+/// A copy of texts, end to end.
+pub fn joined(texts: &[impl AsRef<str>]) -> Result<String> {
+    let texts = texts.iter().map(AsRef::as_ref);
+    let (mut whole, bytes) = (String::new(), texts.clone().map(str::len).sum());
+    (whole.try_reserve_exact(bytes)).map_err(|_| Error::OutOfMemory { bytes })?;
+    whole.extend(texts);
+    Ok(whole)
 }
 
 fn out_of_memory<T>(length: usize) -> Error {

@@ -31,10 +31,10 @@ fn about<'a>(_: &'a Call) -> Result<Job<'a>> {
             ("build", lumex_mex::HOST.into()),
             ("threads", threads::count()?.into()),
             ("simd", Value::Text(simd_name())),
-            ("architectures", Value::texts(ARCHITECTURES)),
+            ("architectures", Value::texts(ARCHITECTURES)?),
             ("compiler", COMPILER.into()),
             ("driver", driver.unwrap_or_default().into()),
-            ("missing", Value::texts(&missing())),
+            ("missing", Value::texts(&missing())?),
         ])])
     }))
 }

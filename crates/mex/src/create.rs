@@ -45,7 +45,8 @@ pub unsafe fn output<'a>(output: &Output) -> Result<(*mut mxArray, Data<'a>)> {
     unsafe { blank(output) }.map(|(array, bytes)| (array, Data::Uninitialised(bytes)))
 }
 
-/// Octave copies an integer array that a MEX file returns, unless its own `zeros` made it.
+/// Octave copies an integer array that a MEX file returns, unless the interpreter made it. This one
+/// is a sum over no terms, which Octave clears whole lines at a time; `zeros` writes each element.
 ///
 /// # Safety
 /// As for [`blank`].
@@ -54,16 +55,14 @@ unsafe fn by_interpreter<'a>(output: &Output) -> Option<Result<(*mut mxArray, Da
     let bytes = raw::data_bytes(output.class, output.complex, &output.shape)?;
     let is_worthwhile = output.class.is_integer() && !output.complex && bytes >= 1 << 20;
     is_worthwhile.then(|| {
-        let shape = Value::array(
-            &[1, output.shape.len()],
-            output.shape.iter().map(|&n| n as f64),
-        )?;
+        let no_terms = Output::real(output.class, &[&output.shape[..], &[0]].concat());
         // SAFETY: the caller's promise. Nothing else shares the new array's `bytes` zeros.
         unsafe {
             let inputs = [
-                value(&"zeros".into(), &mut [])?,
-                value(&shape, &mut [])?,
-                value(&output.class.name().into(), &mut [])?,
+                value(&"sum".into(), &mut [])?,
+                blank(&no_terms)?.0,
+                value(&no_terms.shape.len().into(), &mut [])?,
+                value(&"native".into(), &mut [])?,
             ];
             let mut array = std::ptr::null_mut();
             #[cfg(target_os = "linux")]
@@ -71,7 +70,7 @@ unsafe fn by_interpreter<'a>(output: &Output) -> Option<Result<(*mut mxArray, Da
             raw::mexCallMATLABWithTrap(
                 1,
                 &raw mut array,
-                3,
+                inputs.len() as i32,
                 inputs.as_ptr().cast(),
                 c"builtin".as_ptr(),
             );
@@ -147,12 +146,14 @@ pub unsafe fn value(source: &Value, filled: &mut [Option<*mut mxArray>]) -> Resu
                 Ok(array)
             }
             Value::Text(text) => {
-                let units = raw::encode(text);
-                let shape = [units.len().min(1), units.len()];
-                let array = present(raw::mxCreateCharArray(2, shape.as_ptr()), units.len())?;
-                if !units.is_empty() {
-                    let target = present(raw::mxGetChars(array), units.len())?;
-                    target.copy_from_nonoverlapping(units.as_ptr(), units.len());
+                let length = raw::encode(text).count();
+                let shape = [length.min(1), length];
+                let array = present(raw::mxCreateCharArray(2, shape.as_ptr()), length)?;
+                if length > 0 {
+                    let target = present(raw::mxGetChars(array), length)?;
+                    for (index, unit) in raw::encode(text).enumerate() {
+                        target.add(index).write(unit);
+                    }
                 }
                 Ok(array)
             }

@@ -157,7 +157,7 @@ unsafe fn serve(
 
     let mut results = match command.text()? {
         "trim" => off_host_thread(lumex_gpu::trim),
-        "holdings" => vec![holdings()],
+        "holdings" => vec![holdings()?],
         "release" => {
             release();
             Vec::new()
@@ -235,15 +235,15 @@ fn report(monitor: &Monitor) -> Value {
 }
 
 /// See [`lumex_gpu::Holdings`].
-fn holdings() -> Value {
+fn holdings() -> Result<Value> {
     let held = lumex_gpu::holdings();
-    Value::record([
+    Ok(Value::record([
         ("usedBytes", held.used_bytes.into()),
         ("idleBytes", held.idle_bytes.into()),
         ("peakBytes", held.peak_bytes.into()),
         ("objects", held.objects.into()),
-        ("launched", Value::texts(&held.launched)),
-    ])
+        ("launched", Value::texts(&held.launched)?),
+    ]))
 }
 
 /// Keeps the host thread's CUDA context as it is, and a panic away from the host.

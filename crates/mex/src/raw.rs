@@ -75,11 +75,11 @@ pub fn decode(units: &[Char]) -> Option<String> {
     return String::from_utf16(units).ok();
 }
 
-pub fn encode(text: &str) -> Vec<Char> {
+pub fn encode(text: &str) -> impl Iterator<Item = Char> {
     #[cfg(feature = "octave")]
-    return text.into();
+    return text.bytes();
     #[cfg(feature = "matlab")]
-    return text.encode_utf16().collect();
+    return text.encode_utf16();
 }
 
 pub const CELL: u32 = 1;

@@ -58,8 +58,9 @@ impl Value {
     }
 
     /// A column cell array of texts.
-    pub fn texts<S: AsRef<str>>(texts: &[S]) -> Self {
-        Self::Cell(texts.iter().map(|text| text.as_ref().into()).collect())
+    pub fn texts<S: AsRef<str>>(texts: &[S]) -> Result<Self> {
+        let copy = |text: &S| memory::joined(&[text]).map(Self::Text);
+        memory::collected(texts.iter().map(copy)).map(Self::Cell)
     }
 
     /// The number that stands for an entry of [`crate::Handles`].

@@ -39,9 +39,9 @@ pub fn names<'a>(call: &'a Call) -> Result<Job<'a>> {
         for function in functions {
             let mut name = null();
             newer::<Name>(c"cuFuncGetName")?(&raw mut name, function).result()?;
-            names.push(CStr::from_ptr(name).to_string_lossy().into_owned());
+            names.push(Value::Text(CStr::from_ptr(name).to_string_lossy().into()));
         }
         result::module::unload(module)?;
-        Ok(vec![Value::texts(&names)])
+        Ok(vec![Value::Cell(names)])
     })
 }

@@ -4,7 +4,7 @@ mod numbers;
 
 pub use numbers::{DecimalMark, parse_any};
 
-use crate::{Result, Source};
+use crate::{Result, Source, memory};
 
 /// What may stand between columns, the least ambiguous first. A space is any run of blanks.
 pub const SEPARATORS: [char; 5] = ['\t', ';', ',', '|', ' '];
@@ -37,7 +37,7 @@ pub fn read_at_most(source: &Source, most_bytes: u64, advice: &str) -> Result<St
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match is_binary(&text) {
         true => Err(refusal()),
-        false => Ok(text.trim_end_matches(['\0', '\x1a']).into()),
+        false => memory::joined(&[text.trim_end_matches(['\0', '\x1a'])]),
     }
 }
 
@@ -54,7 +54,7 @@ fn is_binary(text: &str) -> bool {
 /// The lines of the text of `source`, however they end.
 pub fn lines<'a>(source: &Source, text: &'a str, most: usize) -> Result<Vec<&'a str>> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    let lines: Vec<_> = lines.take(most + 1).collect();
+    let lines = memory::collected(lines.take(most + 1).map(Ok))?;
     if lines.len() > most {
         return Err(source.too_large(format!("it has over {most} lines")));
     }

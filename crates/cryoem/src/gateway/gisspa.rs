@@ -19,7 +19,7 @@ const HIT_LABELS: [&str; 6] = [
 /// A block of a STAR file. An empty list is taken for one of no hits.
 fn table(entries: &[Entry]) -> Result<Value> {
     let shape = [entries.len(), 1];
-    let mut columns = vec![("rlnMicrographName", Value::texts(&list::names(entries)))];
+    let mut columns = vec![("rlnMicrographName", Value::texts(&list::names(entries)?)?)];
     for (k, label) in DEFOCUS_LABELS.into_iter().enumerate() {
         let values = entries.iter().map(|entry| entry.defocus[k]);
         columns.push((label, Value::array(&shape, values)?));

@@ -89,14 +89,14 @@ pub fn locate<'a>(call: &'a Call) -> Result<Job<'a>> {
     let (file, names) = (call.get("file")?.text()?, bulk_text(call.get("text")?)?);
     Ok(Job::returning(move |_| {
         let names: Vec<_> = names.lines().collect();
-        Ok(vec![Value::texts(&folders::locate(&names, file)?)])
+        Ok(vec![Value::texts(&folders::locate(&names, file)?)?])
     }))
 }
 
 pub fn list<'a>(call: &'a Call) -> Result<Job<'a>> {
     let folder = call.get("file")?.text()?;
     Ok(Job::returning(move |_| {
-        Ok(vec![Value::texts(&folders::list(folder)?)])
+        Ok(vec![Value::texts(&folders::list(folder)?)?])
     }))
 }
 

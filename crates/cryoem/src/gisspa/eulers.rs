@@ -1,6 +1,6 @@
 //! The views of a stack of projections: a line of `alt az`, or `alt az phi`, for each.
 
-use lumex_base::{Monitor, Result, Source};
+use lumex_base::{Monitor, Result, Source, memory};
 
 use super::{for_each_line, from_eman, unquoted};
 
@@ -34,8 +34,7 @@ pub fn read(file: &str, monitor: &Monitor) -> Result<Vec<[f64; 3]>> {
         for ((angle, name), field) in angles.iter_mut().zip(["alt", "az", "phi"]).zip(fields) {
             *angle = line.value(name, field)?;
         }
-        eulers.push(from_eman(angles));
-        Ok(())
+        memory::push(&mut eulers, from_eman(angles))
     })?;
     match eulers.is_empty() {
         true => Err(source.bad("it holds no angles")),

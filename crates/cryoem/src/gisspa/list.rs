@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lumex_base::{Monitor, Result, Source};
+use lumex_base::{Monitor, Result, Source, memory};
 
 use super::{Line, for_each_line, from_eman, unquoted};
 
@@ -88,7 +88,7 @@ fn entry(line: &Line) -> Result<Entry> {
     let [angle] = pairs.numbers("dfang")?;
     Ok(Entry {
         index,
-        path: unquoted(path).into(),
+        path: memory::joined(&[unquoted(path)])?,
         defocus: [mean + half, mean - half, angle - 90.0],
         hit: pairs.hit()?,
     })
@@ -102,21 +102,23 @@ pub fn read(file: &str, monitor: &Monitor) -> Result<Vec<Entry>> {
         if (entries.first()).is_some_and(|first| first.hit.is_some() != entry.hit.is_some()) {
             return Err(line.bad("every line must have euler= and score=, or none"));
         }
-        entries.push(entry);
-        Ok(())
+        memory::push(&mut entries, entry)
     })?;
     Ok(entries)
 }
 
 /// RELION's name for each entry: its path, or `3@path` for the third image of a stack.
-pub fn names(entries: &[Entry]) -> Vec<String> {
+pub fn names(entries: &[Entry]) -> Result<Vec<String>> {
     let stacks: HashSet<&str> = (entries.iter())
         .filter(|entry| entry.index > 0 || entry.path.ends_with(".mrcs"))
         .map(|entry| entry.path.as_str())
         .collect();
     let name = |entry: &Entry| match stacks.contains(entry.path.as_str()) {
-        true => format!("{}@{}", u64::from(entry.index) + 1, entry.path),
-        false => entry.path.clone(),
+        true => {
+            let mut number = itoa::Buffer::new();
+            memory::joined(&[number.format(u64::from(entry.index) + 1), "@", &entry.path])
+        }
+        false => memory::joined(&[&entry.path]),
     };
-    entries.iter().map(name).collect()
+    memory::collected(entries.iter().map(name))
 }

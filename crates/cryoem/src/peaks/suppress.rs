@@ -97,8 +97,7 @@ pub fn best_apart<T: Real>(
     {
         monitor.check()?;
         if candidates.contains(index) {
-            memory::reserve(&mut taken, 1)?;
-            taken.push(index);
+            memory::push(&mut taken, index)?;
             candidates.strike_disc(index, radius, size);
         }
         waiting.extend(candidates.best_of(index / RUN));

@@ -135,9 +135,8 @@ impl<'a> Reader<'a> {
                     "u v a b c is no ellipse, which needs a > 0 and a c > b^2",
                 )
             })?;
-            memory::reserve(&mut file.frames, 1)?;
+            memory::push(&mut file.frames, frame)?;
             memory::reserve(&mut file.descriptors, descriptor.len())?;
-            file.frames.push(frame);
             file.descriptors.extend(descriptor);
         }
         // A footer starts with a word.

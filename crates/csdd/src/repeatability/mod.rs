@@ -113,8 +113,7 @@ fn candidates(
         for (j, other) in others.within([frame.x, frame.y], comparison.reach(max_error)) {
             let bound = comparison.least_error(other);
             if bound < max_error {
-                memory::reserve(&mut found, 1)?;
-                found.push(greedy::candidate(bound, *j));
+                memory::push(&mut found, greedy::candidate(bound, *j))?;
             }
         }
         if total.fetch_add(found.len(), Relaxed) + found.len() > MOST_CANDIDATES {

@@ -35,8 +35,7 @@ fn runs_of(labels: &Labels) -> Result<Vec<Run>> {
         let pixels = start..start + alike.len();
         start = pixels.end;
         if let Some(region) = (alike[0] as usize).checked_sub(1) {
-            memory::reserve(&mut runs, 1)?;
-            runs.push(Run { pixels, region });
+            memory::push(&mut runs, Run { pixels, region })?;
         }
     }
     Ok(runs)

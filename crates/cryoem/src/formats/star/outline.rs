@@ -204,10 +204,7 @@ impl<'a> Scanner<'a, '_> {
                     counted = Some(so_far + count_values(document, &line)?);
                     row.end = line.end;
                 }
-                None => {
-                    memory::reserve(&mut rows, 1)?;
-                    rows.push(line);
-                }
+                None => memory::push(&mut rows, line)?,
             }
         }
         Ok(rows)

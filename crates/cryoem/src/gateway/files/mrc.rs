@@ -67,7 +67,7 @@ fn header_value(header: &Header, extended: Vec<u8>) -> Result<Value> {
         ("spaceGroup", f64::from(header.space_group).into()),
         ("mode", f64::from(header.mode.number()).into()),
         ("axisOrder", row(header.axes.map(|axis| axis as f64 + 1.0))?),
-        ("labels", Value::texts(&header.labels)),
+        ("labels", Value::texts(&header.labels)?),
         ("extendedType", header.extended_type.as_str().into()),
         (
             "extended",

@@ -27,7 +27,7 @@ fn results(blocks: Vec<Block>, monitor: &Monitor) -> Result<Vec<Value>> {
             let (value, texts) = match values {
                 Values::Numbers(numbers) => (column(&numbers)?, None),
                 Values::Singles(numbers) => (column(numbers)?, None),
-                Values::Texts(texts) if !can_join(&texts) => (Value::texts(&texts), None),
+                Values::Texts(texts) if !can_join(&texts) => (Value::texts(&texts)?, None),
                 Values::Texts(texts) => (
                     Value::Cell(Vec::new()),
                     Some(joined(&name, &label, &texts)?),
@@ -61,9 +61,7 @@ fn can_join(texts: &[Cow<str>]) -> bool {
 }
 
 fn joined(block: &str, label: &str, texts: &[Cow<str>]) -> Result<[Value; 4]> {
-    let (mut text, bytes) = (String::new(), texts.iter().map(|text| text.len()).sum());
-    (text.try_reserve_exact(bytes)).map_err(|_| Error::OutOfMemory { bytes })?;
-    text.extend(texts.iter().map(|text| &**text));
+    let text = memory::joined(texts)?;
     let length = |text: &Cow<str>| text.len() as f64;
     let lengths = Value::array(&[1, texts.len()], texts.iter().map(length))?;
     Ok([block.into(), label.into(), Value::Text(text), lengths])

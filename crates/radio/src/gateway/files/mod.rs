@@ -20,7 +20,7 @@ pub fn read_layout<'a>(call: &'a Call) -> Result<Job<'a>> {
         let columns = (0..3).flat_map(|axis| positions.iter().map(move |position| position[axis]));
         Ok(vec![Value::record([
             ("position", Value::array(&[positions.len(), 3], columns)?),
-            ("name", Value::texts(&layout.names)),
+            ("name", Value::texts(&layout.names)?),
             ("frame", layout.frame.name().into()),
         ])])
     }))
