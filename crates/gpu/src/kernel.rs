@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ffi::{CString, c_void};
 use std::ptr::{null_mut, without_provenance_mut};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use cudarc::driver::{result, sys};
 use lumex_base::threads::lock;
@@ -88,6 +88,7 @@ pub struct Kernel<'a> {
     name: String,
     function: sys::CUfunction,
     shared_bytes: u32,
+    first_launch: Once,
 }
 
 impl Gpu {
@@ -109,6 +110,7 @@ impl Gpu {
             name,
             function,
             shared_bytes: 0,
+            first_launch: Once::new(),
         })
     }
 }
@@ -132,7 +134,7 @@ impl Kernel<'_> {
             return Ok(());
         }
         let blocks = u32::try_from(launch.blocks).expect("no device holds data for 2^32 blocks");
-        note_launch(self.file, &self.name);
+        (self.first_launch).call_once(|| note_launch(self.file, &self.name));
         let mut size = size_of::<A>();
         // Passing the size along keeps the driver within `arguments` whatever the kernel takes.
         let mut extra: [*mut c_void; 5] = [
