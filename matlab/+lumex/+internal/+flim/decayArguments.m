@@ -24,20 +24,9 @@ function refuse(varargin)
 lumex.internal.refuseArgument(caller(), varargin{:});
 end
 
-function requireFields(name, value, fields, wanted)
-if ~(isstruct(value) && isscalar(value))
-    refuse('badClass', name, value, wanted);
-end
-absent = fields(~isfield(value, fields));
-if ~isempty(absent)
-    error('lumex:flim:showDecay:missingField', '%s: %s has no field %s, but must be %s.', ...
-          caller(), name, absent{1}, wanted);
-end
-end
-
 function [counts, binWidth] = dataSet(name, d)
-requireFields(name, d, {'counts', 'binWidth'}, ...
-              'a data set, as lumex.flim.read, count and decays return');
+lumex.internal.requireFields(caller(), name, d, {'counts', 'binWidth'}, ...
+                             'a data set, as lumex.flim.read, count and decays return');
 counts = cubeOf([name '.counts'], d.counts);
 binWidth = d.binWidth;
 if ~(lumex.internal.isRealArray(binWidth) && isscalar(binWidth) && ...
@@ -74,8 +63,8 @@ if ~isfield(given, 'r')
     return
 end
 r = given.r;
-requireFields('r', r, {'tau', 'fraction', 'photons', 'reducedDeviance', 'status', 'shift'}, ...
-              'what lumex.flim.fit returns');
+fields = {'tau', 'fraction', 'photons', 'reducedDeviance', 'status', 'shift'};
+lumex.internal.requireFields(caller(), 'r', r, fields, 'what lumex.flim.fit returns');
 checkMaps(r);
 if isempty(pixel) && isscalar(r.status)
     return
