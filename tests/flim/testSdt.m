@@ -68,6 +68,14 @@ function testImagesOfSeveralBands()
     end
 end
 
+function testFramesWhoseColumnsAreWholeCacheLines()
+    [first, second] = deal(randomCounts(96, 19, 301), randomCounts(96, 19, 301));
+    assertEqual(countsOf(sdtBlock(first)), first);
+    assertEqual(countsOf([sdtBlock(first), sdtBlock(second)]), first + second);
+    second(70, 18, 300) = 65535;
+    assertEqual(countsOf([sdtBlock(first), sdtBlock(second)]), uint32(first) + uint32(second));
+end
+
 function testRandomShapes()
     for trial = 1:25
         counts = randomCounts(randi(70), randi(20), randi([2 40]));

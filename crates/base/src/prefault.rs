@@ -38,10 +38,16 @@ impl Prefault {
         let pages_left = Arc::new(AtomicUsize::new(pages));
         drop(trial);
 
-        // The host's thread is busy too.
-        for _ in 0..MOST_THREADS.min(pool.current_num_threads() - 1) {
+        // The host's thread is busy too. Without a spare one, it takes its own faults, but fewer.
+        let spare = MOST_THREADS.min(pool.current_num_threads() - 1);
+        for _ in 0..spare.max(1) {
             let pages_left = Arc::clone(&pages_left);
-            pool.spawn(move || supply(start, pages, &pages_left));
+            pool.spawn(move || {
+                ask_for_huge_pages(start, pages, &pages_left);
+                if spare > 0 {
+                    supply(start, &pages_left);
+                }
+            });
         }
         Some(Self { pages_left })
     }
@@ -53,19 +59,28 @@ impl Drop for Prefault {
     }
 }
 
-/// From the last page down, while the host fills from the first up.
-fn supply(start: usize, pages: usize, pages_left: &AtomicUsize) {
-    let advise = |first: usize, count: usize, advice| {
-        let address = ptr::without_provenance_mut(start + first * HUGE_PAGE);
-        // SAFETY: neither advice changes what memory holds, and the system checks the range.
-        unsafe { libc::madvise(address, count * HUGE_PAGE, advice) == 0 }
-    };
+fn advise(start: usize, pages: usize, advice: libc::c_int) -> bool {
+    // SAFETY: no advice given here changes what memory holds, and the system checks the range.
+    unsafe {
+        libc::madvise(
+            ptr::without_provenance_mut(start),
+            pages * HUGE_PAGE,
+            advice,
+        ) == 0
+    }
+}
+
+fn ask_for_huge_pages(start: usize, pages: usize, pages_left: &AtomicUsize) {
     // It fails until the block is there.
-    while pages_left.load(Relaxed) > 0 && !advise(0, pages, libc::MADV_HUGEPAGE) {
+    while pages_left.load(Relaxed) > 0 && !advise(start, pages, libc::MADV_HUGEPAGE) {
         thread::sleep(Duration::from_micros(50));
     }
+}
+
+/// From the last page down, while the host fills from the first up.
+fn supply(start: usize, pages_left: &AtomicUsize) {
     while let Ok(left) = pages_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)) {
-        advise(left - 1, 1, libc::MADV_POPULATE_WRITE);
+        advise(start + (left - 1) * HUGE_PAGE, 1, libc::MADV_POPULATE_WRITE);
     }
 }
 
@@ -81,7 +96,8 @@ mod tests {
         let block: Vec<u32> = (0..3 << 20).collect();
         let start = block.as_ptr().addr().next_multiple_of(HUGE_PAGE);
         let pages_left = AtomicUsize::new(4);
-        supply(start, 4, &pages_left);
+        ask_for_huge_pages(start, 4, &pages_left);
+        supply(start, &pages_left);
         assert_eq!(pages_left.into_inner(), 0);
         assert!(block.iter().copied().eq(0..3 << 20));
     }
@@ -93,7 +109,7 @@ mod tests {
             pages_left: Arc::clone(&pages_left),
         };
         // Nothing is ever mapped at address 0.
-        let waiting = thread::spawn(move || supply(0, 4, &pages_left));
+        let waiting = thread::spawn(move || ask_for_huge_pages(0, 4, &pages_left));
         thread::sleep(Duration::from_millis(5));
         assert!(!waiting.is_finished());
         drop(guard);

@@ -12,7 +12,7 @@ use super::blocks::Block;
 use super::channels::Series;
 use super::payload::Payload;
 use crate::formats::counts::Count;
-use crate::layout::{self, TILE_ROWS};
+use crate::layout::{self, TILE_ROWS, Tiles};
 
 /// Narrow images get taller bands, of about this many counts.
 const LEAST_BAND: usize = 1 << 18;
@@ -23,6 +23,13 @@ pub struct Sum<'a> {
     pub route: usize,
     pub blocks: Vec<&'a Block>,
     pub monitor: &'a Monitor,
+}
+
+/// What lasts from one block to the next.
+struct Work<S> {
+    bands: [Vec<S>; 2],
+    tiles: Tiles<S>,
+    overflowed: AtomicBool,
 }
 
 impl Sum<'_> {
@@ -43,9 +50,12 @@ impl Sum<'_> {
         let line = arrangement.stored_columns * shape.bins;
         let height = (LEAST_BAND / line).max(1).next_multiple_of(TILE_ROWS);
         let band = height.min(arrangement.rows) * line;
-        let mut buffers = [memory::zeroed::<S>(band)?, memory::zeroed::<S>(band)?];
+        let mut work = Work {
+            bands: [memory::zeroed::<S>(band)?, memory::zeroed(band)?],
+            tiles: Tiles::new(shape.columns)?,
+            overflowed: AtomicBool::new(false),
+        };
         let mut planes = layout::planes(cube, shape);
-        let overflowed = AtomicBool::new(false);
 
         let bytes: u64 = self.blocks.iter().map(|block| block.bytes).sum();
         self.monitor.begin(bytes as usize);
@@ -56,8 +66,8 @@ impl Sum<'_> {
                 0
             };
             let rows = planes.slice_mut(s![.., .., top..top + arrangement.rows]);
-            self.add_block(block, rows, &mut buffers, &overflowed)?;
-            if overflowed.load(Relaxed) {
+            self.add_block(block, rows, index == 0, &mut work)?;
+            if work.overflowed.load(Relaxed) {
                 return Ok(None);
             }
         }
@@ -67,26 +77,37 @@ impl Sum<'_> {
     fn add_block<S: Count, E: Count + From<S>>(
         &self,
         block: &Block,
-        mut planes: ArrayViewMut3<E>,
-        [current, next]: &mut [Vec<S>; 2],
-        overflowed: &AtomicBool,
+        planes: ArrayViewMut3<E>,
+        is_first: bool,
+        work: &mut Work<S>,
     ) -> Result<()> {
+        let Work {
+            bands: [current, next],
+            tiles,
+            overflowed,
+        } = work;
         let arrangement = self.series.arrangement;
         let line = arrangement.stored_columns * self.series.measurement.bins;
         let height = current.len() / line;
         let mut payload = Payload::open(self.source, block, self.monitor)?;
         payload.skip_to(block.bytes / arrangement.routes as u64 * self.route as u64)?;
-        let mut rows_left = arrangement.rows;
-        let mut unpack = |buffer: &mut [S]| {
-            let rows = rows_left.min(height);
-            rows_left -= rows;
+        // A short first band has the others start on cache lines.
+        let first_height = layout::rows_before_line(&planes).min(height);
+        let (mut top, mut rest) = planes.split_at(Axis(2), first_height);
+        let bands = [&mut top, &mut rest].map(|part| part.axis_chunks_iter_mut(Axis(2), height));
+        let mut bands = bands.into_iter().flatten().peekable();
+        let mut unpack = |buffer: &mut [S], band: Option<&ArrayViewMut3<E>>| {
+            let rows = band.map_or(0, |band| band.len_of(Axis(2)));
             payload.fill(bytemuck::cast_slice_mut(&mut buffer[..rows * line]))
         };
 
-        unpack(current)?;
-        for band in planes.axis_chunks_iter_mut(Axis(2), height) {
-            let (unpacked, added) =
-                rayon::join(|| unpack(next), || self.add_band(current, band, overflowed));
+        unpack(current, bands.peek())?;
+        while let Some(band) = bands.next() {
+            let following = bands.peek();
+            let (unpacked, added) = rayon::join(
+                || unpack(next, following),
+                || self.add_band(current, band, is_first, tiles, overflowed),
+            );
             unpacked.and(added)?;
             std::mem::swap(current, next);
         }
@@ -97,6 +118,8 @@ impl Sum<'_> {
         &self,
         stored: &[S],
         band: ArrayViewMut3<E>,
+        is_first: bool,
+        tiles: &mut Tiles<S>,
         overflowed: &AtomicBool,
     ) -> Result<()> {
         let (bins, columns, rows) = band.dim();
@@ -121,7 +144,7 @@ impl Sum<'_> {
                 overflowed.store(true, Relaxed);
             }
         };
-        layout::merge(decays, band, add, self.monitor)
+        tiles.merge(decays, band, add, is_first, self.monitor)
     }
 }
 
