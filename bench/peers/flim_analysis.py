@@ -37,8 +37,8 @@ def count(line: np.ndarray) -> np.ndarray:
     return np.bincount(peaks // SAMPLES * FOLD + peaks % FOLD, photons, PIXELS * FOLD)
 
 
-def time_fits(random: np.random.Generator) -> None:
-    """By likelihood, from within a fifth of the true values."""
+def time_fits(random: np.random.Generator, noise: str) -> None:
+    """From within a fifth of the true values."""
     times = BIN_WIDTH * np.arange(BINS)
     irf = np.exp(-0.5 * ((times[:40] - 1) / 0.1) ** 2)
     irf /= irf.sum()
@@ -46,18 +46,21 @@ def time_fits(random: np.random.Generator) -> None:
     curve = np.convolve(amplitudes @ np.exp(-times / LIFETIMES[:, None]), irf)[:BINS]
     decays = random.poisson(curve + 0.5, (FITTED_PIXELS, BINS)).astype(np.float32)
     guess = [1, *np.column_stack([0.8 * amplitudes, 1.2 * LIFETIMES]).ravel()]
+    # flimlib's target is not divided by the degrees of freedom, and it refits until that is met.
+    target = 1.1 * (BINS - len(guess))
 
     def fit() -> np.ndarray:
         start = np.tile(np.array(guess, np.float32), (FITTED_PIXELS, 1))
         result = flimlib.GCI_marquardt_fitting_engine(
-            BIN_WIDTH, decays, start, instr=irf, noise_type="NOISE_MLE"
+            BIN_WIDTH, decays, start, instr=irf, noise_type=noise, chisq_target=target
         )
         return np.asarray(result.param)
 
     fitted = fit()
     fast, slow = np.nanmedian(fitted[:, 2::2].astype(float), axis=0).round(3)
     failed = np.isnan(fitted).any(axis=1).mean()
-    report("fit, flimlib", fit, SIDE**2 / FITTED_PIXELS, failed=failed, tau1=fast, tau2=slow)
+    scale = SIDE**2 / FITTED_PIXELS
+    report(f"fit, flimlib {noise}", fit, scale, failed=failed, tau1=fast, tau2=slow)
 
 
 def main() -> None:
@@ -67,10 +70,12 @@ def main() -> None:
     report("count, NumPy", lambda: count(line), LINES)
 
     cube = random.integers(0, 80, (SIDE, SIDE, BINS), np.uint16)
-    report("phasor, phasorpy", lambda: phasor_from_signal(cube, axis=-1, num_threads=1))
+    report("phasor, phasorpy", lambda: phasor_from_signal(cube, dtype="f4", num_threads=1))
     mean, g, s = random.random((3, SIDE, SIDE), np.float32)
     report("median, phasorpy", lambda: phasor_filter_median(mean, g, s, size=3, num_threads=1))
-    time_fits(random)
+    # The likelihood, which Lumex maximises, and flimlib's default of weighted least squares.
+    for noise in ["NOISE_MLE", "NOISE_POISSON_FIT"]:
+        time_fits(random, noise)
 
 
 if __name__ == "__main__":

@@ -172,7 +172,7 @@ fn stream<S: Element, E: Element + From<S>>(
     use std::arch::x86_64::{__m128i, _mm_sfence, _mm_stream_si128};
 
     let steps = [planes.strides()[0], planes.strides()[1], TILE_ROWS as isize];
-    let is_lines = |step: &isize| step.unsigned_abs() * size_of::<E>() % CACHE_LINE == 0;
+    let is_lines = |step: &isize| (step.unsigned_abs() * size_of::<E>()).is_multiple_of(CACHE_LINE);
     if planes.len_of(Axis(2)) != TILE_ROWS
         || rows_before_line(planes) != 0
         || !steps.iter().all(is_lines)
