@@ -1,6 +1,5 @@
-//! Ctrl-C for the passes over whole arrays that every operation shares: converting, copying and
-//! zeroing. They lie too deep to be handed a [`crate::Monitor`], and a MEX file serves one call at
-//! a time.
+//! Stops a call from, or in, places too deep to be handed a [`crate::Monitor`]: the allocator, and
+//! the passes that convert, copy or zero whole arrays. A MEX file serves one call at a time.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,7 +7,7 @@ use crate::{Error, Result};
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 
-/// Whoever sets this clears it when the call has ended.
+/// Whoever sets this clears it before the next call.
 pub fn set(is_cancelled: bool) {
     CANCELLED.store(is_cancelled, Relaxed);
 }

@@ -12,6 +12,7 @@ pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// `length` zeros. Use this for everything whose size grows with the input.
 pub fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
+    cancellation::check()?;
     let mut values = bytemuck::try_zeroed_vec(length).map_err(|()| out_of_memory::<T>(length))?;
     prefer_huge_pages(&mut values);
     Ok(values)
@@ -84,6 +85,7 @@ fn discard(_: &mut [MaybeUninit<u8>]) -> bool {
 
 /// Makes room for `additional` more values.
 pub fn reserve<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
+    cancellation::check()?;
     let length = values.len().saturating_add(additional);
     (values.try_reserve(additional)).map_err(|_| out_of_memory::<T>(length))
 }
@@ -102,6 +104,7 @@ pub fn collected<T>(items: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>
 
 /// A copy of texts, end to end.
 pub fn joined(texts: &[impl AsRef<str>]) -> Result<String> {
+    cancellation::check()?;
     let texts = texts.iter().map(AsRef::as_ref);
     let (mut whole, bytes) = (String::new(), texts.clone().map(str::len).sum());
     (whole.try_reserve_exact(bytes)).map_err(|_| Error::OutOfMemory { bytes })?;

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::threads::lock;
-use crate::{Error, Result};
+use crate::{Error, Result, cancellation};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
@@ -62,7 +62,7 @@ impl Monitor {
     pub fn check(&self) -> Result<()> {
         match self.cancelled.load(Relaxed) {
             true => Err(Error::Interrupted),
-            false => Ok(()),
+            false => cancellation::check(),
         }
     }
 

@@ -14,7 +14,7 @@ use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, threads};
 
 use crate::raw::{self, mxArray};
 use crate::supervise::{guarded, supervise};
-use crate::{Call, Job, Output, Value, create, read};
+use crate::{Call, Job, Output, Value, create, read, reserve};
 
 /// Defines a MEX file: its domain, and the gateway function of each command.
 ///
@@ -107,9 +107,10 @@ pub unsafe fn enter(
             count => slice::from_raw_parts(inputs.cast(), count as usize),
         };
         let mut name = "call";
+        reserve::forget_shortage();
         let outcome = serve(commands, &mut name, inputs, output_count.max(1) as usize);
         let failure = outcome.map(|arrays| outputs.copy_from(arrays.as_ptr(), arrays.len()));
-        let failure = failure.map_err(|error| {
+        let failure = failure.map_err(reserve::true_cause).map_err(|error| {
             let identifier = format!("lumex:{domain}:{name}:{}", error.reason());
             (
                 PlainText::<128>::new(&identifier),
@@ -167,6 +168,8 @@ unsafe fn serve(
             let unknown = || Error::rejected("badCall", command.mismatch("one that this file has"));
             let gateway;
             (*name, gateway) = *found.ok_or_else(unknown)?;
+            // Deleting a handle is a way out of a shortage.
+            reserve::restore().or_else(|error| (text == "delete").then_some(()).ok_or(error))?;
             let named = pairs
                 .chunks(2)
                 .map(|pair| read(pair[1], read(pair[0], "a name")?.text()?));
@@ -259,4 +262,5 @@ extern "C" fn release() {
         lumex_gpu::release();
         threads::stop();
     });
+    reserve::release();
 }

@@ -14,6 +14,7 @@ mod interrupt;
 mod job;
 mod raw;
 mod read;
+mod reserve;
 mod supervise;
 mod value;
 

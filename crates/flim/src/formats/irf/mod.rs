@@ -26,7 +26,7 @@ pub fn read(name: &str, unit: Option<f64>, monitor: &Monitor) -> Result<(Vec<f64
     let text = text::read(&source, "lumex.flim.read opens PTU and SDT files")?;
     let lines = text::lines(&source, &text, MOST_LINES)?;
 
-    let table = Table::new(&lines).map_err(|cause| source.bad(cause))?;
+    let table = Table::new(&source, &lines)?;
     let (grid, counts) = interpret(&table).map_err(|cause| source.bad(cause))?;
     let unit = match unit {
         Some(unit) => Some(unit),

@@ -4,6 +4,7 @@
 //! row unnoticed: the times must still be evenly spaced, and the lines at both ends are looked at.
 
 use lumex_base::text::{SEPARATORS, excerpt, fields, parse_any};
+use lumex_base::{Result, Source, memory};
 
 use super::unit::names_time;
 
@@ -69,7 +70,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(lines: &[&'a str]) -> Result<Self, String> {
+    pub fn new(source: &Source, lines: &[&'a str]) -> Result<Self> {
         let split = |separator| {
             let numbered = lines.iter().copied().zip(1..);
             let filled = numbered
@@ -86,20 +87,20 @@ impl<'a> Table<'a> {
             // Further columns of words are remarks; of numbers, they could be the counts.
             if line.is_row() && !(2..line.fields.len()).any(|column| line.is_number(column)) {
                 line.fields.truncate(2);
-                rows.push(line);
+                memory::push(&mut rows, line)?;
             } else if line.is_row()
                 || !rows.is_empty() && line.is_number(0)
                 || follows_row && line.lacks_time()
             {
-                return Err(line.complaint());
+                return Err(source.bad(line.complaint()));
             } else if rows.is_empty() {
-                header.push(line);
+                memory::push(&mut header, line)?;
             }
         }
         if rows.len() < 2 {
             let single = header.iter().find(|line| line.is_number(0));
             let general = || "it must have at least two lines that hold a time and a count".into();
-            return Err(single.map_or_else(general, Line::complaint));
+            return Err(source.bad(single.map_or_else(general, Line::complaint)));
         }
         if let Some(heading) = header.last_mut()
             && let [first, second] = heading.fields[..]

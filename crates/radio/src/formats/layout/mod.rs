@@ -4,7 +4,7 @@ mod columns;
 mod rows;
 
 use lumex_base::text::{self, DecimalMark, excerpt};
-use lumex_base::{Result, Source};
+use lumex_base::{Result, Source, memory};
 
 use columns::Columns;
 use rows::{Line, Rows};
@@ -41,28 +41,25 @@ pub fn read(name: &str) -> Result<Layout> {
     let text = text::read(&source, "save the antenna list as CSV")?;
     let lines = text::lines(&source, &text, MOST_LINES)?;
     let declared = declared_frame(&lines).map_err(|cause| source.unsupported(cause))?;
-    interpret(&lines, declared).map_err(|cause| source.bad(cause))
+    let bad = |cause| source.bad(cause);
+    let table = Rows::new(rows::in_fields(&lines)?).map_err(bad)?;
+    let columns = Columns::find(&table, declared.is_some()).map_err(bad)?;
+    let positions = numbers(&table, columns.position).map_err(bad)?.into_iter();
+    let positions: Vec<_> =
+        (positions.map(|position| [0, 1, 2].map(|k| position[k] * columns.metres[k]))).collect();
+    let name = |(row, number): (&Line, usize)| match columns.name.map(|column| row.field(column)) {
+        None | Some("") => Ok(number.to_string()),
+        Some(name) => memory::joined(&[name]),
+    };
+    Ok(Layout {
+        frame: frame(&table.rows, &positions, declared.or(columns.frame)).map_err(bad)?,
+        names: memory::collected(table.rows.iter().zip(1..).map(name))?,
+        positions,
+    })
 }
 
 /// A result whose error is the cause alone, without the file's name.
 type Reading<T> = std::result::Result<T, String>;
-
-fn interpret(lines: &[&str], declared: Option<Frame>) -> Reading<Layout> {
-    let table = Rows::new(lines)?;
-    let columns = Columns::find(&table, declared.is_some())?;
-    let positions = numbers(&table, columns.position)?.into_iter();
-    let positions: Vec<_> =
-        (positions.map(|position| [0, 1, 2].map(|k| position[k] * columns.metres[k]))).collect();
-    let name = |(row, number): (&Line, usize)| match columns.name.map(|column| row.field(column)) {
-        None | Some("") => number.to_string(),
-        Some(name) => name.into(),
-    };
-    Ok(Layout {
-        frame: frame(&table.rows, &positions, declared.or(columns.frame))?,
-        names: table.rows.iter().zip(1..).map(name).collect(),
-        positions,
-    })
-}
 
 /// What CASA's remark `# coordsys=...` says.
 fn declared_frame(lines: &[&str]) -> Reading<Option<Frame>> {

@@ -1,6 +1,7 @@
 //! Telling the antennas' rows from titles, headings and remarks.
 
 use lumex_base::text::{self, SEPARATORS, excerpt, parse_any};
+use lumex_base::{Result, memory};
 
 use super::Reading;
 
@@ -64,6 +65,24 @@ impl<'a> Line<'a> {
     }
 }
 
+/// The lines that are not blank, cut at the separator that makes the most rows.
+pub fn in_fields<'a>(lines: &[&'a str]) -> Result<Vec<Line<'a>>> {
+    let split = |separator| {
+        let numbered = lines.iter().copied().zip(1..);
+        let split = numbered.map(move |line| Line::new(line, separator));
+        // Rules and fences have neither letters nor digits.
+        split.filter(|line| !line.fields.is_empty() && line.text.contains(char::is_alphanumeric))
+    };
+    let row_count = |&separator: &char| {
+        let sample = split(separator)
+            .filter(|line| !line.is_remark)
+            .take(SAMPLED_LINES);
+        sample.filter(Line::is_row).count()
+    };
+    let best = SEPARATORS.into_iter().rev().max_by_key(row_count);
+    memory::collected(split(best.expect("there are separators")).map(Ok))
+}
+
 pub struct Rows<'a> {
     /// The lines above the first row that are not blank.
     pub header: Vec<Line<'a>>,
@@ -71,22 +90,7 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(lines: &[&'a str]) -> Reading<Self> {
-        let split = |separator| {
-            let numbered = lines.iter().copied().zip(1..);
-            let split = numbered.map(move |line| Line::new(line, separator));
-            // Rules and fences have neither letters nor digits.
-            split
-                .filter(|line| !line.fields.is_empty() && line.text.contains(char::is_alphanumeric))
-        };
-        let row_count = |&separator: &char| {
-            let sample = split(separator)
-                .filter(|line| !line.is_remark)
-                .take(SAMPLED_LINES);
-            sample.filter(Line::is_row).count()
-        };
-        let best = SEPARATORS.into_iter().rev().max_by_key(row_count);
-        let mut lines: Vec<_> = split(best.expect("there are separators")).collect();
+    pub fn new(mut lines: Vec<Line<'a>>) -> Reading<Self> {
         let first = lines.iter().position(Line::is_row);
         let first = first.ok_or("none of its lines has the three coordinates of an antenna")?;
         let mut rows = lines.split_off(first);
