@@ -73,6 +73,7 @@ end
 function testDamageIsNamedWithItsLine()
     text = sample();
     cases = {'', 'truncated', {'no header'}
+             sprintf('Dear reader,\nno regions.\n'), 'badFile', {'no header'}
              text(5:end), 'badFile', {'line 1', 'number of regions'}
              ['2.5' text(2:end)], 'badFile', {'line 1', 'whole number'}
              ['3 1e15' text(4:end)], 'badFile', {'line 1', 'whole number'}

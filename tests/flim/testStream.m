@@ -193,7 +193,8 @@ function testADeletedStreamIsStale(device)
     delete(stream);
     successor = newStream([10 3 2], 'Device', device);
     uses = {'push', @() stream.push(int16(1)); 'frame', @() stream.frame()
-            'images', @() stream.images(); 'reset', @() stream.reset()};
+            'images', @() stream.images(); 'reset', @() stream.reset()
+            'framesReady', @() stream.framesReady; 'samplesPending', @() stream.samplesPending};
     for k = 1:size(uses, 1)
         assertError(uses{k, 2}, ['lumex:flim:' uses{k, 1} ':staleHandle']);
     end

@@ -105,10 +105,12 @@ classdef Stream < handle
         end
 
         function frames = get.framesReady(s)
+            lumex.internal.requireLiving(s, 'lumex.flim.Stream.framesReady');
             [frames, ~] = lumex.internal.callMethod(s, 'lumex.flim.Stream.state', {}, {}, {});
         end
 
         function samples = get.samplesPending(s)
+            lumex.internal.requireLiving(s, 'lumex.flim.Stream.samplesPending');
             [~, samples] = lumex.internal.callMethod(s, 'lumex.flim.Stream.state', {}, {}, {});
         end
     end

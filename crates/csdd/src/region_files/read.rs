@@ -67,7 +67,12 @@ impl<'a> Reader<'a> {
         while header.len() < 2 {
             let Some(line) = self.next_line(|line| !line.is_empty())? else {
                 let cause = format!("its {} lines have no header; {HEADER}", self.position);
-                return Err(self.source.truncated(cause));
+                let is_foreign =
+                    header.is_empty() && self.lines.iter().any(|line| !line.is_empty());
+                return Err(match is_foreign {
+                    true => self.source.bad(cause),
+                    false => self.source.truncated(cause),
+                });
             };
             let fields = Vec::from_iter(spelling.fields(line).take(GEOMETRY + 1));
             if !fields.iter().all(|field| is_numeric(field)) {
