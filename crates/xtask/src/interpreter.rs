@@ -13,6 +13,8 @@ use crate::cli::RunOptions;
 use crate::host::Host;
 use crate::{matlab, process, setup};
 
+const OLDEST_OCTAVE: &str = "7.3";
+
 pub struct Interpreter {
     program: PathBuf,
     /// The last one takes the code.
@@ -42,7 +44,7 @@ impl Interpreter {
             })?,
             None => setup::octave()?,
         };
-        Ok(Self {
+        let octave = Self {
             variables: conda_activation(&program)?,
             program,
             flags: &[
@@ -54,7 +56,16 @@ impl Interpreter {
                 "--eval",
             ],
             limit,
-        })
+        };
+        octave.require_octave(OLDEST_OCTAVE, "Lumex")?;
+        Ok(octave)
+    }
+
+    pub fn require_octave(&self, oldest: &str, needer: &str) -> Result<()> {
+        self.evaluate(&format!(
+            "exit(compare_versions(version(), '{oldest}', '<'))"
+        ))
+        .with_context(|| format!("{needer} needs Octave {oldest} or later; --octave names one"))
     }
 
     fn matlab(limit: Duration) -> Result<Self> {

@@ -24,9 +24,7 @@ pub fn check(host: Host, octave: &Interpreter) -> Result<()> {
         host == Host::Matlab && host.extension()? == EXTENSION,
         "--stand-in needs --host matlab, on Linux"
     );
-    octave
-        .evaluate("exit(compare_versions(version(), '10', '<'))")
-        .context("--stand-in needs Octave 10 or later; --octave names one")
+    octave.require_octave("10", "--stand-in")
 }
 
 /// Returns the root of the copy.
