@@ -1,6 +1,7 @@
 function run = lastRun(varargin)
 %LASTRUN Where the last computation ran, and how long it took.
-%   RUN = lumex.lastRun() describes the last computing call that succeeded:
+%   RUN = lumex.lastRun() describes the last call that succeeded, among functions that take
+%   'Device' and the methods of handles:
 %
 %     name     the function, such as 'lumex.csdd.detect'
 %     device   'cpu' or 'gpu'

@@ -3,7 +3,7 @@ function release(varargin)
 %   lumex.release() frees the GPU memory, pinned buffers, GPU contexts and threads of every
 %   domain that has been used, and lets warnings that are given only once appear again. The
 %   next call sets up what it needs, and takes longer for it. The GPU is not reset, so other
-%   code's data on it is safe.
+%   code's data on it is safe. Objects such as lumex.radio.Operator keep theirs until deleted.
 %
 %   Example:
 %     Y = lumex.csdd.gaussian(rand(512), 4);

@@ -8,6 +8,7 @@
 #
 # The last argument, which may be left out, holds options of lumex.cryoem.pick. Outside an array
 # the script merges. A task that was killed resumes when it is run again, as with --array=3,5.
+# For another number of shards than 8, also export SHARDS.
 #
 #SBATCH --job-name=pick
 #SBATCH --gres=gpu:1

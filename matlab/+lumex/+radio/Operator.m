@@ -12,8 +12,8 @@ classdef Operator < handle
     %   IMG = OP.normal(IMG)   A' W A IMG, in the shape of IMG; the visibilities stay on the device
     %   N = OP.norm()          the spectral norm of sqrt(W) A. N^2 is the largest eigenvalue of
     %                          normal, so 1 / N^2 is a safe gradient step. It takes 'Tolerance'
-    %                          (relative; default 1e-4) and 'Iterations' (default 200), and warns
-    %                          lumex:radio:notConverged if those do not suffice
+    %                          (relative; default 1e-4) and 'Iterations' (default 200, at most
+    %                          10,000), and warns lumex:radio:notConverged if those do not suffice
     %   delete(OP)             frees its memory at once, as does clearing the last copy of OP
     %
     %   IMG is NX x NY or a vector of that many pixels, and VIS rows x channels or a vector of that
