@@ -37,9 +37,9 @@ function testAStarFile()
 end
 
 function testAGisspaList()
-    row = ['2 ' repmat('a', 1, 400) sprintf('.mrcs defocus=1 dfdiff=0 dfang=0\n')];
-    assertCountsOnceItFits(repmat(row, 1, 1e5), ...
-                           'getfield(lumex.cryoem.readGisspaList(file), ''rlnDefocusU'')', 1e5);
+    % Its many short names fill the memory to the last byte, on the host's side too.
+    assertCountsOnceItFits(sprintf('1 s%07d.mrcs defocus=1 dfdiff=0 dfang=0\n', 1:2e5), ...
+                           'getfield(lumex.cryoem.readGisspaList(file), ''rlnDefocusU'')', 2e5);
 end
 
 function testARegionFileInUtf16()

@@ -102,6 +102,9 @@ pub unsafe fn enter(
             raw::mexLock();
             raw::mexAtExit(release);
         });
+        // Octave copies the name to report a failed allocation, without end if that fails too.
+        #[cfg(feature = "octave")]
+        raw::mexFunctionName();
         let inputs: &[&mxArray] = match input_count {
             0 => &[],
             count => slice::from_raw_parts(inputs.cast(), count as usize),

@@ -47,6 +47,7 @@ host_functions! {
         input_count: c_int, inputs: *const *const mxArray, function: *const c_char
     ) -> *mut mxArray;
     fn mexEvalString [] (code: *const c_char) -> c_int;
+    fn mexFunctionName [] () -> *const c_char;
     fn mxMalloc [] (bytes: usize) -> *mut c_void;
     fn mxSetData [] (array: *mut mxArray, data: *mut c_void);
     fn mxSetDimensions [] (array: *mut mxArray, shape: *const usize, rank: usize) -> c_int;

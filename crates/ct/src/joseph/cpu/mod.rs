@@ -127,10 +127,11 @@ impl<'a> Passes<'a> {
             let thickness = (layout.slices / (4 * sheets.len())).clamp(1, SLAB_SLICES);
             for pieces in pieces.chunks(BATCH_PIECES.min(BATCH_ROWS / pieces[0].rows.len())) {
                 batch.resize_with(batch.len().max(pieces.len()), Traced::default);
-                batch.par_iter_mut().zip(pieces).for_each(|(traced, piece)| {
+                batch.par_iter_mut().zip(pieces).try_for_each(|(traced, piece)| {
                     dispatch!(self.level, simd => traced.trace(simd, self.scan, &layout, piece));
                     traced.load(piece, self.scan, projections);
-                });
+                    self.monitor.check()
+                })?;
                 let (batch, slabs) = (&batch[..pieces.len()], stack.slabs_mut(thickness));
                 share(slabs, &mut sheets, |sheet, ref mut slab| {
                     dispatch!(self.level, simd => singly::backproject(simd, batch, slab));
