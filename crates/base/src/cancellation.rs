@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 
-/// Whoever sets this clears it before the next call.
+/// It stays set until the next call clears it.
 pub fn set(is_cancelled: bool) {
     CANCELLED.store(is_cancelled, Relaxed);
 }

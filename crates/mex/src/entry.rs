@@ -10,7 +10,7 @@ use std::ffi::c_int;
 use std::slice;
 use std::sync::Once;
 
-use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, threads};
+use lumex_base::{ElementsMut, Error, Monitor, Placement, Result, cancellation, threads};
 
 use crate::raw::{self, mxArray};
 use crate::supervise::{guarded, supervise};
@@ -110,6 +110,7 @@ pub unsafe fn enter(
             count => slice::from_raw_parts(inputs.cast(), count as usize),
         };
         let mut name = "call";
+        cancellation::set(false);
         reserve::forget_shortage();
         let outcome = serve(commands, &mut name, inputs, output_count.max(1) as usize);
         let failure = outcome.map(|arrays| outputs.copy_from(arrays.as_ptr(), arrays.len()));
@@ -172,7 +173,11 @@ unsafe fn serve(
             let gateway;
             (*name, gateway) = *found.ok_or_else(unknown)?;
             // Deleting a handle is a way out of a shortage.
-            reserve::restore().or_else(|error| (text == "delete").then_some(()).ok_or(error))?;
+            if let Err(shortage) = reserve::restore()
+                && text != "delete"
+            {
+                return Err(shortage);
+            }
             let named = pairs
                 .chunks(2)
                 .map(|pair| read(pair[1], read(pair[0], "a name")?.text()?));

@@ -24,7 +24,6 @@ static SHORTAGE: AtomicUsize = AtomicUsize::new(0);
 /// Starts a call.
 pub fn forget_shortage() {
     SHORTAGE.store(0, SeqCst);
-    cancellation::set(false);
 }
 
 /// Fails if the block has been spent, and there is still no room for another.

@@ -38,7 +38,6 @@ impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.monitor.cancel();
         while self.outcome.recv().is_ok() {}
-        cancellation::set(false);
     }
 }
 
@@ -69,7 +68,6 @@ pub unsafe fn supervise(
         }
         let (elapsed, done) = (start.elapsed(), monitor.fraction_done());
         if interrupt::is_pending() {
-            monitor.cancel();
             cancellation::set(true);
         } else if let Some(label) = label.filter(|_| elapsed >= next_report && done > 0.0) {
             let line = CString::new(progress_line(label, done, elapsed)).unwrap_or_default();

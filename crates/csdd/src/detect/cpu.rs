@@ -57,8 +57,7 @@ impl<T: Real> Search<'_, T> {
                 let corner = index - self.height - 1;
                 let near =
                     |x: usize, y: usize| self.scores[corner + x * self.height + y].to_double();
-                memory::reserve(&mut peaks, 1)?;
-                peaks.push(Peak {
+                let peak = Peak {
                     scale: self.scale as f64,
                     row: row as f64,
                     column: column as f64,
@@ -66,7 +65,8 @@ impl<T: Real> Search<'_, T> {
                     beside: self
                         .beside
                         .map_or([0.0; 2], |both| both.map(|s| s[index].to_double())),
-                });
+                };
+                memory::push(&mut peaks, peak)?;
             }
         }
         Ok(peaks)

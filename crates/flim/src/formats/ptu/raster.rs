@@ -38,18 +38,17 @@ impl Raster {
             }
             if marker.bits & scan.line_start != 0 {
                 if starts_frame {
-                    memory::reserve(&mut firsts, 1)?;
-                    firsts.push(lines.len());
+                    memory::push(&mut firsts, lines.len())?;
                 }
                 if let Some(previous) = lines.last_mut() {
                     previous.records.end = marker.record;
                 }
-                memory::reserve(&mut lines, 1)?;
-                lines.push(Line {
+                let line = Line {
                     records: marker.record..record_count,
                     start: marker.time,
                     duration: 0,
-                });
+                };
+                memory::push(&mut lines, line)?;
                 starts_frame = !has_frame_markers && lines.len() % scan.rows == 0;
             }
         }

@@ -129,14 +129,14 @@ impl Group {
                 ..(plane_of(end - 1) + depth).min(self.planes.end);
             let first_sheet = self.sheets;
             self.sheets += planes.len();
-            memory::reserve(&mut self.blocks, 1)?;
-            self.blocks.push(Block {
+            let block = Block {
                 column: runs[0].column,
                 row: runs[0].row,
                 samples: start..end,
                 planes,
                 first_sheet,
-            });
+            };
+            memory::push(&mut self.blocks, block)?;
         }
         Ok(())
     }

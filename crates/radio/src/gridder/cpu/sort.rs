@@ -67,13 +67,13 @@ pub fn sort<T: Real>(
         |spare, (column, mut start, samples, runs)| {
             sort_column(samples, spare, scheme, monitor)?;
             for run in samples.chunk_by(|a, b| (a.row, a.plane) == (b.row, b.plane)) {
-                memory::reserve(runs, 1)?;
-                runs.push(Run {
+                let found = Run {
                     column,
                     row: run[0].row.into(),
                     plane: run[0].plane.into(),
                     samples: start..start + run.len(),
-                });
+                };
+                memory::push(runs, found)?;
                 start += run.len();
             }
             Ok(())
