@@ -37,7 +37,6 @@ function testAStarFile()
 end
 
 function testAGisspaList()
-    % Its many short names fill the memory to the last byte, on the host's side too.
     assertCountsOnceItFits(sprintf('1 s%07d.mrcs defocus=1 dfdiff=0 dfang=0\n', 1:2e5), ...
                            'getfield(lumex.cryoem.readGisspaList(file), ''rlnDefocusU'')', 2e5);
 end
